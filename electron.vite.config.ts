@@ -1,0 +1,36 @@
+import react from '@vitejs/plugin-react';
+import { defineConfig } from 'electron-vite';
+import { alias } from './aliases.ts';
+
+export default defineConfig({
+  main: {
+    resolve: { alias },
+    build: {
+      // The command line shares this build and runs on plain Node.
+      target: 'node20.19',
+      rolldownOptions: {
+        input: {
+          desktop: 'src/main/desktop/main.ts',
+          cli: 'src/main/cli/main.ts',
+          'read-worker': 'src/main/core/indexing/read-worker.ts',
+        },
+      },
+    },
+  },
+  preload: {
+    resolve: { alias },
+    build: {
+      // A sandboxed preload must be one CommonJS file.
+      externalizeDeps: false,
+      rolldownOptions: {
+        input: { preload: 'src/main/desktop/preload.ts' },
+        output: { format: 'cjs', entryFileNames: '[name].cjs' },
+      },
+    },
+  },
+  renderer: {
+    resolve: { alias },
+    plugins: [react()],
+    build: { minify: true },
+  },
+});

@@ -1,0 +1,62 @@
+import js from '@eslint/js';
+import reactHooks from 'eslint-plugin-react-hooks';
+import { defineConfig, globalIgnores } from 'eslint/config';
+import globals from 'globals';
+import tseslint from 'typescript-eslint';
+
+const TESTS = ['**/*.test.{ts,tsx}', 'src/shared/writer/test/**'];
+
+/** Data flows down this list: a folder of the core may import only from those before it. */
+const CORE_LAYERS = ['tail', 'formats', 'store', 'indexing', 'export', 'service'];
+const FRONTS = ['desktop', 'cli'];
+
+const folders = (names, message) => ({ regex: `^\\.{1,2}/(.*/)?(${names.join('|')})/`, message });
+const noElectron = { regex: '^electron($|/)', message: 'Only src/main/desktop imports Electron.' };
+const noNode = { regex: '^node:', message: 'This code also runs in the window, without Node.' };
+const noRenderer = folders(['renderer'], 'Share code with the window through src/shared.');
+const noMain = folders(['main'], 'Reach the core through the contract in src/shared.');
+const serviceOnly = {
+  regex: `/core/(${CORE_LAYERS.slice(0, -1).join('|')})/`,
+  message: 'A front calls the service and nothing below it.',
+};
+
+const forbid = (files, ...patterns) => ({
+  files: [files],
+  ignores: TESTS,
+  rules: { 'no-restricted-imports': ['error', { patterns }] },
+});
+
+export default defineConfig(
+  globalIgnores(['out', '**/dist', 'test-results']),
+  js.configs.recommended,
+  tseslint.configs.recommended,
+  { languageOptions: { globals: globals.node } },
+  {
+    files: ['{src,bench}/**/*.{ts,tsx}'],
+    ignores: TESTS,
+    extends: [tseslint.configs.strictTypeChecked],
+    languageOptions: { parserOptions: { projectService: true, tsconfigRootDir: import.meta.dirname } },
+    rules: {
+      '@typescript-eslint/restrict-template-expressions': ['error', { allowNumber: true }],
+      '@typescript-eslint/no-confusing-void-expression': ['error', { ignoreArrowShorthand: true }],
+    },
+  },
+  { files: ['src/renderer/**/*.{ts,tsx}'], extends: [reactHooks.configs.flat.recommended] },
+
+  forbid('src/shared/**', noElectron, noNode, noMain, noRenderer),
+  forbid('src/shared/writer/**', noElectron, noMain, noRenderer, {
+    regex: '^(@shared|@duckdb)/',
+    message: 'The writer is a package of its own.',
+  }),
+  forbid('src/renderer/**', noElectron, noNode, noMain),
+  forbid('src/main/**', noElectron, noRenderer, serviceOnly),
+  forbid('src/main/desktop/**', noRenderer, serviceOnly),
+  CORE_LAYERS.map((layer, index) =>
+    forbid(
+      `src/main/core/${layer}/**`,
+      noElectron,
+      noRenderer,
+      folders([...CORE_LAYERS.slice(index + 1), ...FRONTS], `${layer} may not import from further down.`),
+    ),
+  ),
+);

@@ -1,0 +1,30 @@
+import { createRequire } from 'node:module';
+import { dirname } from 'node:path';
+import { canUseCondaElectron, ensureCondaElectron } from './conda-electron.mjs';
+import { ensureDebianPackages } from './debian.mjs';
+import { StepError } from './processes.mjs';
+
+const ELECTRON_LIBRARIES = ['libgtk-3-0', 'libnss3', 'libasound2', 'libgbm1'];
+
+async function findElectron() {
+  if (process.env.TOOLTRAIL_ELECTRON === 'conda') return ensureCondaElectron();
+  try {
+    // The package downloads its binary on first use, and exports the path.
+    return createRequire(import.meta.url)('electron');
+  } catch {
+    if (!canUseCondaElectron()) {
+      throw new StepError('Electron could not be downloaded. Check the network, or set ELECTRON_MIRROR.');
+    }
+    console.error("Electron's own download is out of reach.");
+    return ensureCondaElectron();
+  }
+}
+
+/** Returns the path of an Electron binary, and points the tools that start one at it. */
+export async function ensureElectron() {
+  const binary = await findElectron();
+  await ensureDebianPackages(ELECTRON_LIBRARIES);
+  process.env.ELECTRON_EXEC_PATH = binary;
+  if (process.platform === 'linux') process.env.ELECTRON_OVERRIDE_DIST_PATH = dirname(binary);
+  return binary;
+}

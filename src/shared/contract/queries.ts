@@ -1,0 +1,87 @@
+import { z } from 'zod';
+import { FIELD_KEYS } from '../filter/terms.ts';
+import type { RecordRow } from './records.ts';
+
+/** Pins a view, so that its list, counts and export agree while records keep arriving. */
+export const asOfSchema = z.object({
+  /** Records loaded after this sequence number are left out. */
+  sequence: z.int().nonnegative(),
+  /** The "now" of terms such as `since:24h`, in epoch milliseconds. */
+  time: z.int(),
+});
+export type AsOf = z.infer<typeof asOfSchema>;
+
+/** The records that a query is about. Without a kind, both calls and reports. */
+export const scopeSchema = z.object({
+  filter: z.string(),
+  kind: z.enum(['call', 'feedback']).optional(),
+  asOf: asOfSchema,
+});
+export type Scope = z.infer<typeof scopeSchema>;
+
+const SORT_KEYS = [
+  'time',
+  'server',
+  'version',
+  'tool',
+  'session',
+  'client',
+  'user',
+  'outcome',
+  'durationMs',
+  'size',
+  'feedbackType',
+  'severity',
+] as const satisfies readonly (keyof RecordRow)[];
+
+/** Unknown values come last in either direction. Ties go by time, then by id. */
+export const sortSchema = z.object({ key: z.enum(SORT_KEYS), descending: z.boolean() });
+export type Sort = z.infer<typeof sortSchema>;
+
+export const fieldKeySchema = z.enum(FIELD_KEYS);
+
+export const MAX_PAGE_ROWS = 1000;
+
+export interface Counts {
+  /** Records of the scope's kind that pass the filter. */
+  matched: number;
+  /** Records of the scope's kind. */
+  total: number;
+}
+
+export interface ValueCount {
+  value: string;
+  count: number;
+}
+
+export interface Facet {
+  key: z.infer<typeof fieldKeySchema>;
+  /** Most frequent first. Counted under every term of the filter but those on this key. */
+  values: ValueCount[];
+  /** Rarer values that are left out of `values`. */
+  moreValues: number;
+}
+
+/** Evenly spaced buckets, empty ones included. There are none when nothing matches. */
+export interface Histogram {
+  start: number;
+  bucketMs: number;
+  totals: number[];
+  failures: number[];
+}
+
+export const exportRequestSchema = z.object({
+  scope: scopeSchema,
+  format: z.enum(['jsonl', 'csv']),
+  /** Limits the export to the rows that the user selected. */
+  selection: z
+    .object({
+      /** Single rows. */
+      ids: z.array(z.string()),
+      /** Every row from one to the other, both included, in the order of `sort`. */
+      ranges: z.array(z.object({ fromId: z.string(), toId: z.string() })),
+      sort: sortSchema,
+    })
+    .optional(),
+});
+export type ExportRequest = z.infer<typeof exportRequestSchema>;

@@ -1,0 +1,81 @@
+import { z } from 'zod';
+import {
+  fieldKeySchema,
+  MAX_PAGE_ROWS,
+  scopeSchema,
+  sortSchema,
+  type Counts,
+  type Facet,
+  type Histogram,
+  type ValueCount,
+} from './queries.ts';
+import type { RecordDetails, RecordRow } from './records.ts';
+import { preferencesSchema, savedFilterSchema, type Settings } from './settings.ts';
+import type { Problem, SourceReport, Status } from './status.ts';
+
+const nothing = z.object({});
+const page = { offset: z.int().nonnegative(), limit: z.int().positive().max(MAX_PAGE_ROWS) };
+
+/**
+ * What a page may ask of the service, as the schemas that a transport checks requests against.
+ * No request names a path to read or write: those come from the front's own dialogs.
+ */
+export const serviceRequests = {
+  status: nothing,
+  listRecords: z.object({ scope: scopeSchema, sort: sortSchema, ...page }),
+  locateRecord: z.object({ scope: scopeSchema, sort: sortSchema, id: z.string() }),
+  findFailure: z.object({ scope: scopeSchema, sort: sortSchema, from: z.int(), backwards: z.boolean() }),
+  countRecords: z.object({ scope: scopeSchema }),
+  countNewer: z.object({ scope: scopeSchema }),
+  facets: z.object({ scope: scopeSchema, keys: z.array(fieldKeySchema).min(1) }),
+  histogram: z.object({ scope: scopeSchema, maxBuckets: z.int().min(2).max(1000), utcOffsetMs: z.int() }),
+  suggestValues: z.object({ key: fieldKeySchema, text: z.string() }),
+  getRecord: z.object({ id: z.string() }),
+  describeSources: nothing,
+  listProblems: z.object(page),
+  removeSource: z.object({ path: z.string() }),
+  restoreDefaultSources: nothing,
+  closeOpenedPaths: nothing,
+  getSettings: nothing,
+  setPreferences: preferencesSchema.partial(),
+  saveFilter: savedFilterSchema,
+  deleteFilter: savedFilterSchema.pick({ name: true }),
+};
+
+export interface ServiceResults {
+  status: Status;
+  listRecords: RecordRow[];
+  /** The record's position in the list, or null when it is not in it. */
+  locateRecord: number | null;
+  /** The position of the nearest failed call after `from`, or before it. */
+  findFailure: number | null;
+  countRecords: Counts;
+  /** Matches that were loaded after the scope's `asOf`. */
+  countNewer: number;
+  facets: Facet[];
+  histogram: Histogram;
+  /** The most frequent values of a key that contain the text. */
+  suggestValues: ValueCount[];
+  getRecord: RecordDetails;
+  describeSources: SourceReport[];
+  listProblems: Problem[];
+  removeSource: null;
+  restoreDefaultSources: null;
+  closeOpenedPaths: null;
+  getSettings: Settings;
+  setPreferences: null;
+  saveFilter: null;
+  deleteFilter: null;
+}
+
+export type ServiceCall = keyof typeof serviceRequests;
+export type ServiceRequest<Call extends ServiceCall> = z.infer<(typeof serviceRequests)[Call]>;
+
+export type ServiceCalls = {
+  [Call in ServiceCall]: (
+    request: ServiceRequest<Call>,
+    signal?: AbortSignal,
+  ) => Promise<ServiceResults[Call]>;
+};
+
+export type ServiceEvent = { type: 'status'; status: Status } | { type: 'settings'; settings: Settings };

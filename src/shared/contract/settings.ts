@@ -1,0 +1,16 @@
+import { z } from 'zod';
+
+export const savedFilterSchema = z.object({ name: z.string().trim().min(1), filter: z.string() });
+export type SavedFilter = z.infer<typeof savedFilterSchema>;
+
+export const preferencesSchema = z.object({
+  timeZone: z.enum(['local', 'utc']),
+  theme: z.enum(['system', 'light', 'dark']),
+});
+export type Preferences = z.infer<typeof preferencesSchema>;
+
+export const DEFAULT_PREFERENCES: Preferences = { timeZone: 'local', theme: 'system' };
+
+export interface Settings extends Preferences {
+  savedFilters: SavedFilter[];
+}

@@ -1,0 +1,90 @@
+import { FILTER_KEYS, type Pattern, type Span } from './terms.ts';
+
+/** One term of the filter text, split up but not yet checked. */
+export interface Token extends Span {
+  negated: boolean;
+  /** In lower case; `arg` for every argument. Absent for plain text. */
+  key?: (typeof FILTER_KEYS)[number] | 'arg';
+  argumentPath?: string;
+  operator?: string;
+  valueStart: number;
+  /** The value without its quotes. */
+  text: string;
+  /** The value split at the commas and wildcards that stand outside quotes. */
+  patterns: Pattern[];
+  isQuoted: boolean;
+  hasOpenQuote: boolean;
+}
+
+const QUOTED = /"((?:[^"]|"")*)("?)/y;
+const HEAD = new RegExp(
+  String.raw`(duration|size)([<>]=?|[:=])|(${FILTER_KEYS.join('|')}):|arg\.("(?:[^"]|"")+"|[^\s:"]+):`,
+  'iy',
+);
+
+function matchAt(pattern: RegExp, text: string, index: number) {
+  pattern.lastIndex = index;
+  return pattern.exec(text);
+}
+
+const unescapeQuotes = (text: string) => text.replaceAll('""', '"');
+const endsTerm = (text: string, index: number) => index >= text.length || /\s/.test(text.charAt(index));
+
+function readHead(
+  text: string,
+  index: number,
+): Pick<Token, 'key' | 'argumentPath' | 'operator' | 'valueStart'> {
+  const head = matchAt(HEAD, text, index);
+  if (!head) return { valueStart: index };
+  const [whole, measure, operator = ':', name, path] = head;
+  const key = FILTER_KEYS.find((known) => known === (measure ?? name)?.toLowerCase()) ?? 'arg';
+  const argumentPath = path?.startsWith('"') ? unescapeQuotes(path.slice(1, -1)) : path;
+  return { key, argumentPath, operator, valueStart: index + whole.length };
+}
+
+/** A quote opens only where a value or a piece of one starts, so that `{"a":1}` and `5"` are plain text. */
+function readValue(text: string, start: number, hasKey: boolean) {
+  const value = { text: '', patterns: [] as Pattern[], isQuoted: false, hasOpenQuote: false, end: start };
+  let pieces: Pattern = [];
+  let piece = '';
+  while (!endsTerm(text, value.end)) {
+    const mayOpenQuote = value.end === start || (hasKey && piece === '');
+    const quoted = mayOpenQuote ? matchAt(QUOTED, text, value.end) : null;
+    const literal = quoted ? unescapeQuotes(quoted[1] ?? '') : text.charAt(value.end);
+    value.text += literal;
+    value.end += quoted ? quoted[0].length : 1;
+    if (quoted) {
+      value.isQuoted = true;
+      value.hasOpenQuote = quoted[2] === '';
+    }
+    if (quoted || (literal !== '*' && literal !== ',')) {
+      piece += literal;
+      continue;
+    }
+    pieces.push(piece);
+    piece = '';
+    if (literal === ',') {
+      value.patterns.push(pieces);
+      pieces = [];
+    }
+  }
+  value.patterns.push([...pieces, piece]);
+  return value;
+}
+
+export function tokenize(text: string): Token[] {
+  const tokens: Token[] = [];
+  for (let start = 0; start < text.length; start++) {
+    if (endsTerm(text, start)) continue;
+    const negated = text[start] === '-' && !endsTerm(text, start + 1);
+    const head = readHead(text, negated ? start + 1 : start);
+    const value = readValue(text, head.valueStart, head.key !== undefined);
+    tokens.push({ start, negated, ...head, ...value });
+    start = value.end;
+  }
+  return tokens;
+}
+
+/** Writes a value so that it is read back literally, after a key or as text. */
+export const quoteValue = (value: string) =>
+  /^[^\s"*,:<>=-][^\s"*,:<>=]*$/.test(value) ? value : `"${value.replaceAll('"', '""')}"`;

@@ -1,0 +1,13 @@
+import { defineConfig } from 'vitest/config';
+import { alias } from './aliases.ts';
+
+export default defineConfig({
+  resolve: { alias },
+  test: {
+    include: ['src/**/*.test.{ts,tsx}'],
+    // No test measures time. These only end a hang, so they leave room for a busy machine.
+    testTimeout: 120_000,
+    hookTimeout: 120_000,
+    expect: { poll: { timeout: 60_000, interval: 25 } },
+  },
+});
