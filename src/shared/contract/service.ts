@@ -27,6 +27,7 @@ export const serviceRequests = {
   findFailure: z.object({ scope: scopeSchema, sort: sortSchema, from: z.int(), backwards: z.boolean() }),
   countRecords: z.object({ scope: scopeSchema }),
   countNewer: z.object({ scope: scopeSchema }),
+  countSlower: z.object({ scope: scopeSchema, thresholdsMs: z.array(z.number()).min(1).max(10) }),
   facets: z.object({ scope: scopeSchema, keys: z.array(fieldKeySchema).min(1) }),
   histogram: z.object({ scope: scopeSchema, maxBuckets: z.int().min(2).max(1000), utcOffsetMs: z.int() }),
   suggestValues: z.object({ key: fieldKeySchema, text: z.string() }),
@@ -52,6 +53,8 @@ export interface ServiceResults {
   countRecords: Counts;
   /** Matches that were loaded after the scope's `asOf`. */
   countNewer: number;
+  /** For each threshold the calls above it, under every term of the filter but those on duration. */
+  countSlower: number[];
   facets: Facet[];
   histogram: Histogram;
   /** The most frequent values of a key that contain the text. */

@@ -1,23 +1,31 @@
-import type { ExportRequest } from '@shared/contract/queries.ts';
+import type { RecordRow } from '@shared/contract/records.ts';
 import type { ServiceCalls, ServiceEvent } from '@shared/contract/service.ts';
+import type { Status } from '@shared/contract/status.ts';
+import type { Export } from '../export/encode.ts';
+import type { ExportOptions } from '../export/export-file.ts';
+import type { Extract } from '../store/export-queries.ts';
 
 export interface ServiceOptions {
   /** Opens these files and folders in place of the saved sources. */
   paths?: string[];
   /** Keeps following the sources after they are caught up. */
   live: boolean;
+  /** Off, changes are found by `stat` sweeps alone, as when the system sends no events. */
+  useWatcher?: boolean;
 }
 
-export interface ExportOptions {
-  signal?: AbortSignal;
-  onProgress?: (done: number, total: number) => void;
-}
+export type { Export, ExportOptions, Extract };
 
 /** What the fronts call. Only `calls` may be passed on to a page, since the rest takes paths. */
 export interface Service {
   calls: ServiceCalls;
   /** Returns the function that ends the subscription. */
   subscribe(listener: (event: ServiceEvent) => void): () => void;
+  /**
+   * Waits until all that the sources hold is indexed, and then does the work.
+   * If the index turns out to be damaged, it is rebuilt and the work is done again.
+   */
+  whenCaughtUp<Result>(work: (status: Status) => Promise<Result>, signal?: AbortSignal): Promise<Result>;
   /** Saves files and folders as sources, and shows the saved sources. */
   addSources(paths: string[]): Promise<void>;
   /** Shows files and folders without saving them. */
@@ -27,6 +35,14 @@ export interface Service {
   /** The source that would pick up a file written to this path, and so show its records twice. */
   sourceWatching(path: string): Promise<string | undefined>;
   /** Resolves with the number of records. A failed or cancelled export leaves the target as it was. */
-  exportToFile(request: ExportRequest, path: string, options?: ExportOptions): Promise<number>;
+  exportToFile(request: Export, path: string, options?: ExportOptions): Promise<number>;
+  /** Passes on an export piece by piece, waiting for each write. */
+  exportTo(request: Export, write: (bytes: Buffer) => Promise<void>, signal?: AbortSignal): Promise<void>;
+  /** Passes on the same records as rows of a list. */
+  forEachRows(
+    extract: Extract,
+    use: (rows: RecordRow[]) => Promise<void>,
+    signal?: AbortSignal,
+  ): Promise<void>;
   close(): Promise<void>;
 }

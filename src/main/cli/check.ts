@@ -1,0 +1,32 @@
+import { Command } from 'commander';
+import { MAX_PAGE_ROWS } from '@shared/contract/queries.ts';
+import type { Problem } from '@shared/contract/status.ts';
+import { describeProblem, pathOption, withService, type PathOptions } from './session.ts';
+import { counted, print, printJson } from './terminal.ts';
+
+async function check(options: PathOptions & { json?: boolean }) {
+  await withService(options, async (service, signal) => {
+    const report = await service.whenCaughtUp(async ({ files, sequence, problems: count }) => {
+      const scope = { filter: '', asOf: { sequence, time: Date.now() } };
+      const { total: records } = await service.calls.countRecords({ scope }, signal);
+      const problems: Problem[] = [];
+      for (let offset = 0; offset < count; offset += MAX_PAGE_ROWS) {
+        problems.push(...(await service.calls.listProblems({ offset, limit: MAX_PAGE_ROWS }, signal)));
+      }
+      return { files, records, problems };
+    }, signal);
+
+    const { files, records, problems } = report;
+    if (problems.length > 0) process.exitCode = 1;
+    if (options.json) return printJson(report);
+    const totals = [counted(files, 'file'), counted(records, 'record'), counted(problems.length, 'problem')];
+    await print([...problems.map(describeProblem), totals.join(', '), ''].join('\n'));
+  });
+}
+
+export const checkCommand = () =>
+  new Command('check')
+    .description('list the lines and files that cannot be read; exits with 1 if there are any')
+    .addOption(pathOption())
+    .option('--json', 'print {files, records, problems: [{file, line, cause}]}')
+    .action(check);

@@ -1,0 +1,44 @@
+#!/usr/bin/env node
+import { Command, CommanderError, InvalidArgumentError } from 'commander';
+import { FilterError } from '@shared/filter/parse.ts';
+import { version } from '../../../package.json';
+import { checkCommand } from './check.ts';
+import { openWindow } from './open-window.ts';
+import { queryCommand } from './query.ts';
+import { warn } from './terminal.ts';
+
+const EXIT = { failure: 1, wrongCall: 2 };
+
+const program = new Command('tooltrail')
+  .description('Browse, filter and export the logs of local MCP servers.')
+  .version(version)
+  .argument('[path...]', 'open the window on these files and folders, or else on the saved sources')
+  .enablePositionalOptions()
+  .exitOverride()
+  .action(openWindow);
+
+function addCommand(parent: Command, command: Command) {
+  parent.addCommand(command.copyInheritedSettings(parent));
+}
+for (const command of [queryCommand(), checkCommand()]) addCommand(program, command);
+
+// A failed write also reaches its own callback, which is where it is handled.
+process.stdout.on('error', () => undefined);
+process.stderr.on('error', () => undefined);
+
+try {
+  await program.parseAsync();
+} catch (error) {
+  if (!(error instanceof Error)) throw error;
+  if (error instanceof InvalidArgumentError || error instanceof FilterError) {
+    warn(error.message);
+    process.exitCode = EXIT.wrongCall;
+  } else if (error instanceof CommanderError) {
+    // Commander has already printed the help, or what was wrong.
+    process.exitCode = error.exitCode === 0 ? 0 : EXIT.wrongCall;
+  } else if (!('code' in error && error.code === 'EPIPE')) {
+    // A closed pipe is how `head` says that it has seen enough.
+    warn(error.message);
+    process.exitCode = EXIT.failure;
+  }
+}

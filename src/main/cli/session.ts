@@ -1,0 +1,81 @@
+import { Option } from 'commander';
+import type { Problem, Status } from '@shared/contract/status.ts';
+import { parseFilter, requireTerms } from '@shared/filter/parse.ts';
+import type { Service } from '../core/service/service-api.ts';
+import { plainLine, showProgress, warn } from './terminal.ts';
+
+export interface PathOptions {
+  path?: string[];
+}
+
+export const pathOption = () =>
+  new Option(
+    '-p, --path <path>',
+    'a log file or folder to read in place of the saved sources (repeatable)',
+  ).argParser((path: string, earlier: string[] | undefined) => [...(earlier ?? []), path]);
+
+/** Checks a filter before any log is read. */
+export function readFilter(words: string[]): string {
+  const filter = words.join(' ');
+  requireTerms(filter);
+  for (const { message } of parseFilter(filter).hints) warn(message);
+  return filter;
+}
+
+export const describeProblem = ({ file, line, cause }: Problem) =>
+  plainLine(`${file}${line === null ? '' : `:${line}`}: ${cause}`);
+
+const describeProgress = ({ indexing }: Status) =>
+  indexing?.totalBytes ? `Indexing… ${Math.floor((100 * indexing.doneBytes) / indexing.totalBytes)}%` : null;
+
+/** Runs a command on the service. Ctrl+C aborts the signal, so that the command can leave nothing half done. */
+export async function withService(
+  { path, live = false }: PathOptions & { live?: boolean },
+  command: (service: Service, signal: AbortSignal) => Promise<void>,
+) {
+  // Loaded late, so that help and a wrong call do not wait for DuckDB.
+  const { openService } = await import('../core/service/service.ts');
+  const stop = new AbortController();
+  for (const [name, exitCode] of Object.entries({ SIGINT: 130, SIGTERM: 143 })) {
+    process.once(name, () => {
+      // Stopping is how a live command ends.
+      process.exitCode = live ? 0 : exitCode;
+      stop.abort();
+    });
+  }
+
+  const service = await openService({ paths: path, live });
+  const warned = new Set<string>();
+  const report = (status: Status) => {
+    for (const warning of status.warnings) if (!warned.has(warning)) warn(warning);
+    for (const warning of status.warnings) warned.add(warning);
+    showProgress(describeProgress(status));
+  };
+  service.subscribe((event) => {
+    if (event.type === 'status') report(event.status);
+  });
+  try {
+    report(await service.whenCaughtUp((status) => Promise.resolve(status), stop.signal));
+    await command(service, stop.signal);
+  } catch (error) {
+    if (!stop.signal.aborted) throw error;
+  } finally {
+    showProgress(null);
+    await service.close();
+  }
+}
+
+const WARNED_PROBLEMS = 5;
+
+/** Fails if a path that the user named is out of reach, since an empty result would mislead. Warns of the rest. */
+export async function reportProblems(service: Service, status: Status) {
+  const problems = await service.calls.listProblems({ offset: 0, limit: WARNED_PROBLEMS });
+  const missing = status.mode === 'opened' && status.sources.find(({ state }) => state === 'unreachable');
+  for (const problem of problems) warn(describeProblem(problem));
+  if (status.problems > problems.length) {
+    warn(`${status.problems - problems.length} more problems. "tooltrail check" lists them all.`);
+  }
+  if (missing) throw new Error(`Cannot read ${plainLine(missing.path)}.`);
+  if (status.files === 0 && status.problems === 0)
+    warn('No log files were found. Name a file or folder with --path.');
+}

@@ -1,0 +1,42 @@
+import type { RecordRow } from '@shared/contract/records.ts';
+import { plainLine } from './terminal.ts';
+
+interface Column {
+  title: string;
+  /** Fixed, so that rows can be printed as they come. A longer value pushes the rest of its row along. */
+  width: number;
+  alignRight?: boolean;
+  text: (row: RecordRow) => string | null;
+}
+
+function localTime(epochMs: number): string {
+  const shifted = new Date(epochMs - new Date(epochMs).getTimezoneOffset() * 60_000);
+  return shifted.toISOString().replace('T', ' ').slice(0, -1);
+}
+
+const COLUMNS: Column[] = [
+  { title: 'TIME', width: 23, text: ({ time }) => localTime(time) },
+  { title: 'OUTCOME', width: 10, text: ({ outcome }) => outcome ?? 'feedback' },
+  { title: 'SERVER', width: 14, text: ({ server }) => server },
+  { title: 'TOOL', width: 20, text: ({ tool }) => tool },
+  {
+    title: 'DURATION',
+    width: 9,
+    alignRight: true,
+    text: ({ durationMs }) => (durationMs === null ? null : `${Math.round(durationMs)} ms`),
+  },
+  { title: 'SUMMARY', width: 0, text: ({ summary }) => summary },
+];
+
+function toLine(textOf: (column: Column) => string): string {
+  const cells = COLUMNS.map((column) =>
+    textOf(column)[column.alignRight ? 'padStart' : 'padEnd'](column.width),
+  );
+  const line = cells.join('  ');
+  const width = process.stdout.isTTY ? process.stdout.columns : 0;
+  return `${width > 0 && line.length > width ? `${line.slice(0, width - 1)}…` : line}\n`;
+}
+
+export const tableHeader = () => toLine(({ title }) => title);
+
+export const tableRow = (row: RecordRow) => toLine(({ text }) => plainLine(text(row) ?? '-'));

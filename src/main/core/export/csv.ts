@@ -1,0 +1,62 @@
+import { stringify as toCsv, type Options } from 'csv-stringify/sync';
+import { isLosslessNumber, stringify as toJson } from 'lossless-json';
+import { parseExactJson } from '@shared/exact-json.ts';
+import type { JsonObject } from '../formats/json-line.ts';
+import type { ExportedLine } from '../store/export-queries.ts';
+
+/** Scripts rely on these names and their order, so new columns go at the end. */
+const COLUMNS = [
+  'timestamp',
+  'recordType',
+  'serverName',
+  'serverVersion',
+  'toolName',
+  'outcome',
+  'durationMs',
+  'errorMessage',
+  'arguments',
+  'response',
+  'responseLength',
+  'intent',
+  'feedbackType',
+  'severity',
+  'title',
+  'description',
+  'relatedTool',
+  'expectedBehavior',
+  'actualBehavior',
+  'additionalContext',
+  'sessionId',
+  'userId',
+  'clientName',
+  'clientVersion',
+  'processId',
+  'instanceId',
+];
+
+/** Excel spills a longer cell into new rows, where a piece of it could start a formula. */
+const MAX_CELL_LENGTH = 32_000;
+/** A spreadsheet rounds a number with more digits. */
+const MAX_EXACT_DIGITS = 15;
+
+const OPTIONS: Options = { quoted_string: true, record_delimiter: 'windows' };
+
+function toCell(value: unknown): string | number | null {
+  if (value === undefined || value === null) return null;
+  if (isLosslessNumber(value) && value.value.length <= MAX_EXACT_DIGITS) return Number(value.value);
+  const text = typeof value === 'string' ? value : (toJson(value) ?? '');
+  const cut = text.length > MAX_CELL_LENGTH ? `${text.slice(0, MAX_CELL_LENGTH)}... [cut for CSV]` : text;
+  // The library's own escaping misses a formula after white space, which spreadsheets trim on import.
+  return /^([\t\r]|\s*[=+\-@＝＋－＠])/.test(cut) ? `'${cut}` : cut;
+}
+
+export const CSV_HEADER = `${COLUMNS.join(',')}\r\n`;
+
+export function toCsvRows(lines: (ExportedLine & { bytes: Buffer })[]): string {
+  const rows = lines.map(({ bytes, outcome, softError }) => {
+    const record = parseExactJson(bytes.toString('utf8')) as JsonObject;
+    const fields: JsonObject = { ...record, outcome, errorMessage: softError ?? record.errorMessage };
+    return COLUMNS.map((column) => toCell(fields[column]));
+  });
+  return toCsv(rows, OPTIONS);
+}

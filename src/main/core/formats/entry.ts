@@ -1,0 +1,42 @@
+import type { Outcome, RecordKind } from '@shared/contract/records.ts';
+import type { Instant } from '@shared/timestamp.ts';
+
+/** What a format makes of a record, for the index. Null stands for unknown. */
+export interface Entry {
+  kind: RecordKind;
+  time: Instant;
+  server: string;
+  version: string | null;
+  /** For a report, the tool that it is about. */
+  tool: string | null;
+  session: string | null;
+  client: string | null;
+  user: string | null;
+  origin: string;
+  /** As logged. Soft errors are derived from it. */
+  outcome: Exclude<Outcome, 'soft_error'> | null;
+  durationMs: number | null;
+  size: number | null;
+  errorMessage: string | null;
+  errorCode: string | null;
+  /** Numbers that a double cannot hold are LosslessNumbers. */
+  arguments: unknown;
+  response: string | null;
+  intent: string | null;
+  feedbackType: string | null;
+  severity: string | null;
+  title: string | null;
+  /** Searchable text that repeats from record to record. */
+  names: string[];
+  /** All other searchable text, apart from arguments, response and error message. */
+  texts: string[];
+}
+
+/** Why a line is no record. Not an Error, since a foreign file has millions and needs no stacks. */
+export class LineProblem {
+  readonly cause: string;
+
+  constructor(cause: string) {
+    this.cause = cause;
+  }
+}

@@ -1,0 +1,62 @@
+import { isUtf8 } from 'node:buffer';
+import { MAX_LINE_BYTES } from '../tail/lines.ts';
+import { messageOf } from '../tail/causes.ts';
+import { LineProblem } from './entry.ts';
+
+export const MAX_NESTING = 200;
+
+export type JsonObject = Record<string, unknown>;
+
+export const isJsonObject = (value: unknown): value is JsonObject =>
+  typeof value === 'object' && value !== null && !Array.isArray(value);
+
+function hasMoreThan(text: string, character: string, limit: number): boolean {
+  let count = 0;
+  for (let at = text.indexOf(character); at >= 0; at = text.indexOf(character, at + 1)) {
+    if (++count > limit) return true;
+  }
+  return false;
+}
+
+/** Decided on the text, since parsing millions of levels would take gigabytes. */
+export function isNestedDeeperThan(json: string, levels: number): boolean {
+  if (!hasMoreThan(json, '{', levels / 2) && !hasMoreThan(json, '[', levels / 2)) return false;
+  let depth = 0;
+  let isInString = false;
+  for (let at = 0; at < json.length; at++) {
+    const character = json[at];
+    if (character === '"') isInString = !isInString;
+    else if (isInString) at += character === '\\' ? 1 : 0;
+    else if (character === '}' || character === ']') depth--;
+    else if ((character === '{' || character === '[') && ++depth > levels) return true;
+  }
+  return false;
+}
+
+function explainSyntaxError(text: string, error: unknown): string {
+  if (text.trim() === '{') return 'An object is spread over several lines. JSON Lines has one on each line.';
+  if (/\}\r\{/.test(text))
+    return 'Lines end in a bare carriage return. JSON Lines ends them with a line feed.';
+  return `The line is not valid JSON: ${messageOf(error)}`;
+}
+
+/** Returns undefined for a blank line. */
+export function parseJsonLine(
+  bytes: Buffer | null,
+): { text: string; value: JsonObject } | LineProblem | undefined {
+  if (!bytes) return new LineProblem(`The line is longer than the limit of ${MAX_LINE_BYTES / 2 ** 20} MiB.`);
+  if (!isUtf8(bytes)) return new LineProblem('The line is not valid UTF-8.');
+  const text = bytes.toString('utf8');
+  const first = /\S/.exec(text)?.[0];
+  if (first === undefined) return undefined;
+  if (first !== '{') return new LineProblem('The line is not a JSON object.');
+  // The record itself is one more level around its values.
+  if (isNestedDeeperThan(text, MAX_NESTING + 1)) {
+    return new LineProblem(`A value is nested deeper than the limit of ${MAX_NESTING} levels.`);
+  }
+  try {
+    return { text, value: JSON.parse(text) as JsonObject };
+  } catch (error) {
+    return new LineProblem(explainSyntaxError(text, error));
+  }
+}

@@ -1,0 +1,127 @@
+import { SCHEMA_VERSION, STATED_OUTCOMES } from '@tooltrail/writer/records.ts';
+import { parseExactJson } from '@shared/exact-json.ts';
+import { parseTimestamp } from '@shared/timestamp.ts';
+import { LineProblem, type Entry } from './entry.ts';
+import { isJsonObject, type JsonObject } from './json-line.ts';
+
+const NAME_FIELDS = new Set([
+  'serverName',
+  'serverVersion',
+  'instanceId',
+  'toolName',
+  'sessionId',
+  'userId',
+  'clientName',
+  'clientVersion',
+  'protocolVersion',
+  'origin',
+]);
+/** Either not text to a reader, or searched by itself. */
+const SEPARATE_FIELDS = new Set(['timestamp', 'recordType', 'arguments', 'response', 'errorMessage']);
+
+const FIELD_TYPES = Object.entries({
+  durationMs: 'number',
+  responseLength: 'number',
+  success: 'boolean',
+  isErrorResult: 'boolean',
+});
+
+const shown = (value: unknown) => JSON.stringify(value).slice(0, 60);
+
+/** Writers in other languages log ids as numbers and responses as objects, which loses nothing as text. */
+function asText(value: unknown): string | null {
+  if (value === undefined || value === null) return null;
+  return typeof value === 'string' ? value : JSON.stringify(value);
+}
+
+const asNumber = (value: unknown) => (typeof value === 'number' && Number.isFinite(value) ? value : null);
+
+function findFault(record: JsonObject): string | undefined {
+  const { schemaVersion = SCHEMA_VERSION, recordType, timestamp, serverName } = record;
+  if (typeof schemaVersion === 'number' && schemaVersion > SCHEMA_VERSION) {
+    return `schemaVersion ${schemaVersion} is newer than this Tooltrail, which reads version ${SCHEMA_VERSION}.`;
+  }
+  if (schemaVersion !== SCHEMA_VERSION)
+    return `schemaVersion is ${shown(schemaVersion)}, not ${SCHEMA_VERSION}.`;
+  if (recordType === undefined) return 'The object is no log record: it has no recordType.';
+  if (recordType !== 'tool_call' && recordType !== 'feedback') {
+    return `recordType ${shown(recordType)} is unknown. It must be "tool_call" or "feedback".`;
+  }
+  if (timestamp === undefined) return 'The record has no timestamp.';
+  if (serverName === undefined || serverName === null) return 'The record has no serverName.';
+  for (const [field, type] of FIELD_TYPES) {
+    const value = record[field];
+    if (value !== undefined && value !== null && typeof value !== type) {
+      return `${field} must be a ${type}, but is ${shown(value)}.`;
+    }
+  }
+  return undefined;
+}
+
+function outcomeOf(call: JsonObject): Entry['outcome'] {
+  const stated = STATED_OUTCOMES.find((outcome) => outcome === call.outcome);
+  if (stated) return stated;
+  if (call.success === false) return 'exception';
+  return call.isErrorResult === true ? 'error' : 'ok';
+}
+
+function collectStrings(value: unknown, into: string[]) {
+  if (typeof value === 'string') into.push(value);
+  else if (typeof value === 'object' && value)
+    for (const part of Object.values(value)) collectStrings(part, into);
+}
+
+function hasRoundedNumber(value: unknown): boolean {
+  if (typeof value === 'number') return Math.abs(value) > Number.MAX_SAFE_INTEGER;
+  return typeof value === 'object' && value !== null && Object.values(value).some(hasRoundedNumber);
+}
+
+function exactArguments(record: JsonObject, text: string): unknown {
+  if (!hasRoundedNumber(record.arguments)) return record.arguments;
+  const exact = parseExactJson(text);
+  return isJsonObject(exact) ? exact.arguments : record.arguments;
+}
+
+/** Reads the format of Tooltrail's writer and of the .NET package. `text` is the line that `record` came from. */
+export function readVersion1(record: JsonObject, text: string): Entry | LineProblem {
+  const fault = findFault(record);
+  if (fault) return new LineProblem(fault);
+  const time = typeof record.timestamp === 'string' ? parseTimestamp(record.timestamp, 'utc') : undefined;
+  if (!time) {
+    return new LineProblem(
+      `timestamp ${shown(record.timestamp)} is not a time such as "2026-09-15T12:00:00Z".`,
+    );
+  }
+
+  const names: string[] = [];
+  const texts: string[] = [];
+  for (const field in record) {
+    if (!SEPARATE_FIELDS.has(field)) collectStrings(record[field], NAME_FIELDS.has(field) ? names : texts);
+  }
+  const isCall = record.recordType === 'tool_call';
+  return {
+    kind: isCall ? 'call' : 'feedback',
+    time,
+    server: asText(record.serverName) ?? '',
+    version: asText(record.serverVersion),
+    tool: asText(isCall ? record.toolName : record.relatedTool),
+    // An explicit null means that there is no session, so it must not fall back to the process.
+    session: asText(record.sessionId === undefined ? record.instanceId : record.sessionId),
+    client: asText(record.clientName),
+    user: asText(record.userId),
+    origin: asText(record.origin) ?? 'server',
+    outcome: isCall ? outcomeOf(record) : null,
+    durationMs: asNumber(record.durationMs),
+    size: asNumber(record.responseLength),
+    errorMessage: asText(record.errorMessage),
+    errorCode: asText(record.errorCode),
+    arguments: exactArguments(record, text),
+    response: asText(record.response),
+    intent: asText(record.intent),
+    feedbackType: isCall ? null : asText(record.feedbackType),
+    severity: isCall ? null : asText(record.severity),
+    title: isCall ? null : asText(record.title),
+    names,
+    texts,
+  };
+}

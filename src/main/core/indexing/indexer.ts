@@ -1,0 +1,190 @@
+import { setTimeout as delay } from 'node:timers/promises';
+import type { FileState } from '../store/file-state.ts';
+import type { Store } from '../store/store.ts';
+import type { FoundFile } from '../tail/scan.ts';
+import { isSameStamp } from '../tail/stamp.ts';
+import { Backlog, recencyOf } from './backlog.ts';
+import type { FileTask } from './read-file.ts';
+import { READER_THREADS, ReaderPool } from './reader-pool.ts';
+
+/** One more than the threads, so that they parse on while a batch is being committed. */
+const CONCURRENT_BATCHES = READER_THREADS + 1;
+const RETRY_MS = 5000;
+/** A file with more than this to read is shown as being indexed. */
+const BEHIND_BYTES = 4 * 2 ** 20;
+
+interface UpdateOptions {
+  removed?: string[];
+  /** The index is not caught up until these files are read, however little is new in them. */
+  isCatchUp?: boolean;
+}
+
+/** Brings the store in line with the files that it is told about. */
+export class Indexer {
+  /** Why files could not be read. Their records stay, and each new look at one tries again. */
+  readonly unreadable = new Map<string, string>();
+  /** Why the index cannot be written, until it can again. */
+  failure: unknown;
+  readonly #store: Store;
+  readonly #onChange: () => void;
+  readonly #readers: ReaderPool;
+  readonly #backlog = new Backlog();
+  readonly #jobs = new Set<Promise<void>>();
+  readonly #closing = new AbortController();
+  readonly #toRemove = new Set<string>();
+  /** Files with more to read than the last few lines. */
+  readonly #behind = new Set<string>();
+  readonly #distrusted = new Set<string>();
+  /** The last generations of deleted files, so that a file that comes back gives its records new ids. */
+  readonly #retired = new Map<string, number>();
+  #isRemoving = false;
+
+  constructor(store: Store, onChange: () => void) {
+    this.#store = store;
+    this.#onChange = onChange;
+    this.#readers = new ReaderPool(store.workFolder);
+  }
+
+  /** A live tail that never pauses still counts as caught up. */
+  get isCaughtUp() {
+    return this.#behind.size === 0 && this.#toRemove.size === 0;
+  }
+
+  get progress() {
+    return this.#backlog.progress;
+  }
+
+  /** Reads what is new in the files, and takes out the records of removed ones. */
+  update(files: Iterable<FoundFile>, { removed = [], isCatchUp = false }: UpdateOptions = {}) {
+    for (const file of files) this.#enqueue(file, isCatchUp);
+    for (const path of removed) {
+      this.#backlog.remove(path);
+      this.#toRemove.add(path);
+    }
+    this.#startJobs();
+  }
+
+  /** For a file that no longer reads as it was indexed, although its stamp may not show it. */
+  readAfresh(path: string) {
+    this.#distrusted.add(path);
+    const state = this.#store.files.get(path);
+    if (state) this.update([{ path, source: state.source, stamp: state.cursor.stamp }], { isCatchUp: true });
+  }
+
+  /** Takes out the records of files that could not be read. The files stay listed as unreadable. */
+  dropUnreadable() {
+    this.update([], { removed: [...this.unreadable.keys()].filter((path) => this.#store.files.has(path)) });
+  }
+
+  async close() {
+    this.#closing.abort();
+    await this.#readers.close();
+  }
+
+  #enqueue(file: FoundFile, isCatchUp = false) {
+    const { path, stamp } = file;
+    this.#toRemove.delete(path);
+    const state = this.#store.files.get(path);
+    const isRetry = this.unreadable.has(path);
+    const isUnchanged =
+      state?.isCaughtUp && state.source === file.source && isSameStamp(state.cursor.stamp, stamp);
+    if (isUnchanged && !isRetry && !this.#distrusted.has(path)) return;
+    const offset = state && state.cursor.offset <= stamp.size ? state.cursor.offset : 0;
+    const unreadBytes = stamp.size - offset;
+    // Trying a large locked file again, or one with an endless last line, must not look like indexing.
+    if (isCatchUp || (unreadBytes > BEHIND_BYTES && !isRetry && !state?.unfinished)) this.#behind.add(path);
+    const priority = state?.isCaughtUp ? Number.MAX_SAFE_INTEGER : recencyOf(file);
+    this.#backlog.add({ file, unreadBytes, priority });
+  }
+
+  #startJobs() {
+    while (this.#jobs.size < CONCURRENT_BATCHES && !this.#closing.signal.aborted) {
+      const work = this.#nextWork();
+      if (!work) return;
+      const job = this.#untilDone(work).then(() => {
+        this.#jobs.delete(job);
+        this.#startJobs();
+        this.#onChange();
+      });
+      this.#jobs.add(job);
+    }
+  }
+
+  #nextWork(): (() => Promise<void>) | undefined {
+    // Removals run alone, so that no batch in flight brings a removed file's rows back.
+    if (this.#isRemoving) return undefined;
+    if (this.#toRemove.size > 0) return this.#jobs.size === 0 ? () => this.#remove() : undefined;
+    const batch = this.#backlog.takeBatch();
+    return batch.length > 0 ? () => this.#load(batch) : undefined;
+  }
+
+  async #untilDone(work: () => Promise<void>) {
+    const { signal } = this.#closing;
+    while (!signal.aborted) {
+      try {
+        await work();
+        this.failure = undefined;
+        return;
+      } catch (error) {
+        this.failure = error;
+        this.#onChange();
+        await delay(RETRY_MS, undefined, { signal }).catch(() => undefined);
+      }
+    }
+  }
+
+  async #remove() {
+    this.#isRemoving = true;
+    const paths = [...this.#toRemove];
+    const dropped = paths.flatMap((path) => this.#store.files.get(path) ?? []);
+    if (dropped.length > 0) await this.#store.commit({ dropped, withdrawn: [], files: [] });
+    for (const { path, generation, source, cursor } of dropped) {
+      this.#retired.set(path, generation);
+      // It came back while its rows were being taken out.
+      if (!this.#toRemove.has(path)) this.#enqueue({ path, source, stamp: cursor.stamp });
+    }
+    for (const path of paths) {
+      this.#toRemove.delete(path);
+      this.#behind.delete(path);
+    }
+    this.#isRemoving = false;
+  }
+
+  #taskFor({ file: { path, source }, budget }: { file: FoundFile; budget: number }): FileTask {
+    const state = this.#store.files.get(path);
+    const previous = this.#distrusted.has(path) ? undefined : state;
+    return {
+      path,
+      source,
+      previous,
+      nextGeneration: (state?.generation ?? this.#retired.get(path) ?? 0) + 1,
+      budget,
+    };
+  }
+
+  async #load(batch: { file: FoundFile; budget: number }[]) {
+    const { read, failed, records, problems } = await this.#readers.read(
+      batch.map((item) => this.#taskFor(item)),
+    );
+    const files = read.map(({ state }) => state);
+    const dropped = files.flatMap(({ path, generation }): FileState | [] => {
+      const before = this.#store.files.get(path);
+      return before && before.generation !== generation ? before : [];
+    });
+    const withdrawn = read.flatMap((result) => result.withdrawn ?? []);
+    if (files.length > 0) await this.#store.commit({ dropped, withdrawn, files, records, problems });
+
+    for (const { path, cause, isMissing } of failed) {
+      // Whether a missing file was deleted or is out of reach is for a scan to say.
+      if (!isMissing) this.unreadable.set(path, cause);
+      this.#behind.delete(path);
+    }
+    for (const { path } of dropped) this.#distrusted.delete(path);
+    for (const { path, source, cursor, isCaughtUp } of files) {
+      this.unreadable.delete(path);
+      if (isCaughtUp) this.#behind.delete(path);
+      else if (!this.#toRemove.has(path)) this.#enqueue({ path, source, stamp: cursor.stamp });
+    }
+    for (const { file } of batch) this.#backlog.finish(file.path);
+  }
+}

@@ -1,0 +1,70 @@
+import type { ServiceCalls } from '@shared/contract/service.ts';
+import { countNewer, countRecords, countSlower, facets, suggestValues } from '../store/count-queries.ts';
+import { histogram } from '../store/histogram-query.ts';
+import { findFailure, findRecord, listRecords, locateRecord } from '../store/list-queries.ts';
+import type { QueryContext } from '../store/query-context.ts';
+import { serversByFile } from '../store/source-queries.ts';
+import { rereadLines } from '../tail/reread.ts';
+import { defaultLogFolders } from './folders.ts';
+import type { SettingsFile } from './settings.ts';
+import { describeSource } from './source-report.ts';
+import type { Workspace } from './workspace.ts';
+import type { Workspaces } from './workspaces.ts';
+
+async function getRecord(context: QueryContext, { id }: { id: string }) {
+  const { offset, length, checksum, ...record } = await findRecord(context, id);
+  const [line] = await rereadLines([{ file: record.file, offset, length, checksum }]);
+  return { ...record, raw: line?.bytes.toString('utf8') ?? '' };
+}
+
+async function describeSources(context: QueryContext, _: unknown, { ingestion, store }: Workspace) {
+  const rows = await serversByFile(context);
+  return ingestion.sources.map((source) => describeSource(source, store.files, rows));
+}
+
+export function createCalls(
+  workspaces: Workspaces,
+  settings: SettingsFile,
+  status: ServiceCalls['status'],
+): ServiceCalls {
+  const query =
+    <Request, Result>(
+      run: (context: QueryContext, request: Request, workspace: Workspace) => Promise<Result>,
+    ) =>
+    async (request: Request, signal?: AbortSignal) => {
+      const workspace = await workspaces.current();
+      return workspace.query(signal, (context) => run(context, request, workspace));
+    };
+  const command =
+    <Request>(run: (request: Request) => Promise<void>) =>
+    (request: Request) =>
+      run(request).then(() => null);
+
+  return {
+    status,
+    listRecords: query(listRecords),
+    locateRecord: query((context, { scope, sort, id }) => locateRecord(context, scope, sort, id)),
+    findFailure: query(findFailure),
+    countRecords: query((context, { scope }) => countRecords(context, scope)),
+    countNewer: query((context, { scope }) => countNewer(context, scope)),
+    countSlower: query(countSlower),
+    facets: query(facets),
+    histogram: query(histogram),
+    suggestValues: query(suggestValues),
+    getRecord: query(getRecord),
+    describeSources: query(describeSources),
+    listProblems: query((context, { offset, limit }, { problems }) => problems.page(context, offset, limit)),
+    removeSource: command(({ path }) => {
+      const { openedPaths } = workspaces;
+      return openedPaths
+        ? workspaces.show(openedPaths.filter((opened) => opened !== path))
+        : settings.setSources([path], false);
+    }),
+    restoreDefaultSources: command(() => settings.setSources(defaultLogFolders(), true)),
+    closeOpenedPaths: command(() => workspaces.show()),
+    getSettings: () => Promise.resolve(settings.settings),
+    setPreferences: command((preferences) => settings.setPreferences(preferences)),
+    saveFilter: command(({ name, filter }) => settings.setFilter(name, filter)),
+    deleteFilter: command(({ name }) => settings.setFilter(name, null)),
+  };
+}

@@ -1,0 +1,106 @@
+import type { ServiceEvent } from '@shared/contract/service.ts';
+import type { Status } from '@shared/contract/status.ts';
+import { encodeRecords } from '../export/encode.ts';
+import { exportFile } from '../export/export-file.ts';
+import { checkTarget, realTarget } from '../export/target.ts';
+import { IndexDamagedError } from '../store/database.ts';
+import { streamRows } from '../store/export-queries.ts';
+import { findRecord } from '../store/list-queries.ts';
+import type { QueryContext } from '../store/query-context.ts';
+import { Announcer } from './announcer.ts';
+import { createCalls } from './calls.ts';
+import { appFolders } from './folders.ts';
+import type { Service, ServiceOptions } from './service-api.ts';
+import { SettingsFile } from './settings.ts';
+import type { Workspace } from './workspace.ts';
+import { Workspaces } from './workspaces.ts';
+
+export async function openService({ paths, live, useWatcher = true }: ServiceOptions): Promise<Service> {
+  const listeners = new Set<(event: ServiceEvent) => void>();
+  const emit = (event: ServiceEvent) => listeners.forEach((listener) => listener(event));
+  const settings = new SettingsFile(appFolders().data);
+  const workspaces = new Workspaces(settings, {
+    live,
+    useWatcher,
+    onChange: () => statusEvents.mayHaveChanged(),
+  });
+
+  const statusOf = (workspace: Workspace): Status => {
+    const status = workspace.status();
+    const damage = settings.journal.problems.map(
+      ({ file, line, cause }) => `${file}${line ? `:${line}` : ''}: ${cause}`,
+    );
+    return { ...status, warnings: [...status.warnings, ...damage] };
+  };
+  const statusEvents = new Announcer(
+    () => workspaces.inView && statusOf(workspaces.inView),
+    (status) => emit({ type: 'status', status }),
+  );
+  const query = async <Result>(
+    signal: AbortSignal | undefined,
+    work: (context: QueryContext) => Promise<Result>,
+  ) => (await workspaces.current()).query(signal, work);
+
+  await settings.journal.load();
+  await workspaces.show(paths);
+  settings.journal.follow(() => {
+    workspaces.followSavedSources();
+    statusEvents.mayHaveChanged();
+    emit({ type: 'settings', settings: settings.settings });
+  }, live);
+
+  return {
+    calls: createCalls(workspaces, settings, async () => statusOf(await workspaces.current())),
+
+    subscribe(listener) {
+      listeners.add(listener);
+      return () => void listeners.delete(listener);
+    },
+
+    async whenCaughtUp(work, signal) {
+      for (let rebuilds = 0; ; rebuilds++) {
+        try {
+          const workspace = await workspaces.current();
+          if (await workspace.caughtUp(signal)) return await work(statusOf(workspace));
+          if (workspace.store.isDamaged)
+            throw new IndexDamagedError('The index is damaged, also after a rebuild.');
+        } catch (error) {
+          if (!(error instanceof IndexDamagedError) || rebuilds > 0) throw error;
+        }
+      }
+    },
+
+    async addSources(added) {
+      await settings.setSources(added, true);
+      await workspaces.show();
+    },
+
+    openPaths: (opened) => workspaces.show(opened),
+
+    fileOf: async (id) => (await query(undefined, (context) => findRecord(context, id))).file,
+
+    sourceWatching: async (path) => (await workspaces.current()).sourceWatching(await realTarget(path)),
+
+    async exportToFile(request, path, options = {}) {
+      const { store, ingestion } = await workspaces.current();
+      await checkTarget(path, [...store.files.keys(), ...(ingestion.scan?.files.keys() ?? [])]);
+      return query(options.signal, (context) => exportFile(context, request, path, options));
+    },
+
+    exportTo: (request, write, signal) =>
+      query(signal, async (context) => {
+        for await (const { bytes } of encodeRecords(context, request)) await write(bytes);
+      }),
+
+    forEachRows: (extract, use, signal) =>
+      query(signal, async (context) => {
+        for await (const rows of streamRows(context, extract)) await use(rows);
+      }),
+
+    async close() {
+      listeners.clear();
+      settings.journal.close();
+      await workspaces.close();
+    },
+  };
+}

@@ -1,0 +1,166 @@
+import type { DuckDBConnection, DuckDBInstance, DuckDBValue } from '@duckdb/node-api';
+import pLimit from 'p-limit';
+import { messageOf } from '../tail/causes.ts';
+import type { Sql } from './sql.ts';
+
+/** The index cannot be used any more, and must be rebuilt. */
+export class IndexDamagedError extends Error {}
+
+/** Anchored, because the rest of a message may quote a log. */
+const DAMAGE =
+  /^(Failed to \w+( \w+)*: )?((FATAL|INTERNAL|Serialization|Data Corruption) Error|IO Error: (Corrupt|Could not read (enough|all) bytes))/;
+
+/** Queries share libuv's four threads with the loader and with every `stat`. */
+const CONCURRENT_QUERIES = 2;
+/** An interrupt that comes just after a query's start is lost, so it is repeated until the query ends. */
+const INTERRUPT_EVERY_MS = 5;
+
+/** Our integers are counts, offsets and milliseconds, which all fit a double. */
+function toRows<Row>(names: string[], rows: DuckDBValue[][]): Row[] {
+  return rows.map((values) => {
+    const row: Record<string, unknown> = {};
+    names.forEach((name, index) => {
+      const value = values[index];
+      row[name] = typeof value === 'bigint' ? Number(value) : value;
+    });
+    return row as Row;
+  });
+}
+
+/** Runs statements on the index: a few queries at a time, each of which can be cancelled, and one writer. */
+export class Database {
+  readonly #instance: DuckDBInstance;
+  readonly #onDamage: (error: IndexDamagedError) => void;
+  readonly #queries = pLimit(CONCURRENT_QUERIES);
+  readonly #writes = pLimit(1);
+  readonly #closing = new AbortController();
+  readonly #running = new Set<Promise<unknown>>();
+  readonly #streams = new Set<DuckDBConnection>();
+
+  constructor(instance: DuckDBInstance, onDamage: (error: IndexDamagedError) => void) {
+    this.#instance = instance;
+    this.#onDamage = onDamage;
+  }
+
+  all<Row>({ text, values }: Sql, signal?: AbortSignal): Promise<Row[]> {
+    return this.#queries(() =>
+      this.#connected(signal, async (connection) => {
+        const reader = await connection.runAndReadAll(text, values);
+        return toRows<Row>(reader.columnNames(), reader.getRows());
+      }),
+    );
+  }
+
+  /** For aggregates, which always give a row. */
+  async one<Row>(query: Sql, signal?: AbortSignal): Promise<Row> {
+    const [row] = await this.all<Row>(query, signal);
+    if (row === undefined) throw new Error('A query that must give a row gave none.');
+    return row;
+  }
+
+  /** Yields a large result piece by piece. A slow reader holds no other query up. */
+  async *stream<Row>({ text, values }: Sql, signal?: AbortSignal): AsyncGenerator<Row[]> {
+    const connection = await this.#connect();
+    this.#streams.add(connection);
+    try {
+      const result = await this.#guarded(connection, signal, () => connection.stream(text, values));
+      const names = result.columnNames();
+      for (;;) {
+        const chunk = await this.#guarded(connection, signal, () => result.fetchChunk());
+        if (!chunk?.rowCount) return;
+        yield toRows<Row>(names, chunk.getRows());
+      }
+    } finally {
+      if (this.#streams.delete(connection)) connection.closeSync();
+    }
+  }
+
+  /** All statements take effect, or none: closing a connection rolls its transaction back. */
+  transaction(statements: Sql[]): Promise<void> {
+    return this.#writes(() =>
+      this.#connected(undefined, async (connection) => {
+        await connection.run('BEGIN');
+        for (const { text, values } of statements) await connection.run(text, values);
+        await connection.run('COMMIT');
+      }),
+    );
+  }
+
+  async checkpoint() {
+    await this.#writes(() => this.#connected(undefined, (connection) => connection.run('CHECKPOINT')));
+  }
+
+  /** Statements that are running or waiting fail with the reason. */
+  async close(reason = new Error('These sources were closed.')) {
+    this.#closing.abort(reason);
+    await Promise.allSettled(this.#running);
+    for (const connection of this.#streams) connection.closeSync();
+    this.#streams.clear();
+    this.#instance.closeSync();
+  }
+
+  #connect(): Promise<DuckDBConnection> {
+    this.#closing.signal.throwIfAborted();
+    return this.#tracked(async () => {
+      const connection = await this.#instance.connect();
+      await connection.run('USE logs').catch((error: unknown) => {
+        connection.closeSync();
+        throw error;
+      });
+      return connection;
+    });
+  }
+
+  #connected<Result>(
+    signal: AbortSignal | undefined,
+    work: (connection: DuckDBConnection) => Promise<Result>,
+  ) {
+    signal?.throwIfAborted();
+    return this.#tracked(async () => {
+      const connection = await this.#connect();
+      try {
+        return await this.#guarded(connection, signal, () => work(connection));
+      } finally {
+        connection.closeSync();
+      }
+    });
+  }
+
+  async #guarded<Result>(
+    connection: DuckDBConnection,
+    signal: AbortSignal | undefined,
+    work: () => Promise<Result>,
+  ) {
+    const throwIfStopped = () => {
+      this.#closing.signal.throwIfAborted();
+      signal?.throwIfAborted();
+    };
+    throwIfStopped();
+    const interrupts = setInterval(() => {
+      if (signal?.aborted || this.#closing.signal.aborted) connection.interrupt();
+    }, INTERRUPT_EVERY_MS);
+    try {
+      return await this.#tracked(work);
+    } catch (error) {
+      throwIfStopped();
+      throw error;
+    } finally {
+      clearInterval(interrupts);
+    }
+  }
+
+  async #tracked<Result>(work: () => Promise<Result>): Promise<Result> {
+    const running = work();
+    this.#running.add(running);
+    try {
+      return await running;
+    } catch (error) {
+      if (!DAMAGE.test(messageOf(error))) throw error;
+      const damage = new IndexDamagedError('The index was damaged and is being rebuilt.', { cause: error });
+      this.#onDamage(damage);
+      throw damage;
+    } finally {
+      this.#running.delete(running);
+    }
+  }
+}

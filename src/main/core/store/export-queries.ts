@@ -1,0 +1,69 @@
+import type { ExportRequest, Scope } from '@shared/contract/queries.ts';
+import type { RecordRow } from '@shared/contract/records.ts';
+import type { LineLocation } from '../tail/reread.ts';
+import { countWhere } from './count-queries.ts';
+import { locateRecord } from './list-queries.ts';
+import type { QueryContext } from './query-context.ts';
+import { RECORD_ID } from './record-id.ts';
+import { LOCATION_COLUMNS, ROW_COLUMNS, toRecordRow, type StoredRow } from './record-rows.ts';
+import { allOf, anyOf, sql, type Sql } from './sql.ts';
+
+/** Which records to write out, oldest first. */
+export interface Extract extends Pick<ExportRequest, 'scope' | 'selection'> {
+  /** Only the newest so many. */
+  limit?: number;
+  /** Only those loaded after this sequence number. */
+  after?: number;
+}
+
+export type ExportedLine = LineLocation & Pick<RecordRow, 'outcome'> & { softError: string | null };
+
+async function selectionSql(
+  context: QueryContext,
+  scope: Scope,
+  selection: NonNullable<Extract['selection']>,
+) {
+  const { ids, ranges, sort } = selection;
+  const parts = [sql`${RECORD_ID} IN (SELECT unnest(from_json(${JSON.stringify(ids)}, '["VARCHAR"]')))`];
+  for (const { fromId, toId } of ranges) {
+    const from = await locateRecord(context, scope, sort, fromId);
+    const to = await locateRecord(context, scope, sort, toId);
+    if (from === null || to === null)
+      throw new Error('Some of the selected rows are gone. Select them again.');
+    parts.push(sql`seq IN (
+      SELECT seq FROM ${await context.ordered(scope, sort)}
+      WHERE rowid BETWEEN ${Math.min(from, to)} AND ${Math.max(from, to)})`);
+  }
+  return anyOf(parts);
+}
+
+async function extractSql(
+  context: QueryContext,
+  { scope, selection, limit, after = 0 }: Extract,
+): Promise<Sql> {
+  const selected = selection ? [await selectionSql(context, scope, selection)] : [];
+  const where = allOf([sql`seq > ${after}`, await context.where(scope), ...selected]);
+  if (limit === undefined) return where;
+  return sql`seq IN (
+    SELECT seq FROM records JOIN files USING (file_key) WHERE ${where}
+    ORDER BY time_ms DESC, time_nanos DESC, path DESC, line_offset DESC LIMIT ${limit})`;
+}
+
+export const countExtract = async (context: QueryContext, extract: Extract) =>
+  countWhere(context, await extractSql(context, extract));
+
+/** Ties go by path, so that a copy of the logs exports in the same order. */
+async function* streamExtract<Row>(context: QueryContext, extract: Extract, columns: Sql) {
+  yield* context.stream<Row>(sql`
+    SELECT ${columns} FROM records JOIN files USING (file_key)
+    WHERE ${await extractSql(context, extract)}
+    ORDER BY time_ms, time_nanos, path, line_offset`);
+}
+
+export const streamLocations = (context: QueryContext, extract: Extract) =>
+  streamExtract<ExportedLine>(context, extract, sql`${LOCATION_COLUMNS}, outcome, soft_error AS softError`);
+
+export async function* streamRows(context: QueryContext, extract: Extract): AsyncGenerator<RecordRow[]> {
+  for await (const rows of streamExtract<StoredRow>(context, extract, ROW_COLUMNS))
+    yield rows.map(toRecordRow);
+}

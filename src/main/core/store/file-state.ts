@@ -1,0 +1,25 @@
+import { createHash } from 'node:crypto';
+import type { Cursor } from '../tail/cursor.ts';
+import type { Extent } from '../tail/lines.ts';
+
+/** All that the index knows about a file. It is committed together with the file's rows. */
+export interface FileState {
+  path: string;
+  source: string;
+  /** Grows whenever the file has to be read afresh. */
+  generation: number;
+  cursor: Cursor;
+  /** False while more is left than one batch could take. */
+  isCaughtUp: boolean;
+  /** Counts of finished lines. */
+  records: number;
+  problems: number;
+  /** A last line without a line end, which may yet change: shown as a record, or with the reason why it is none. */
+  unfinished?: { shown: Extent } | { cause: string };
+  /** Why the whole file is not JSON Lines. */
+  refusal?: string;
+}
+
+/** 52 bits of a hash, so that a record has the same id in every index. */
+export const fileKeyOf = ({ path, generation }: Pick<FileState, 'path' | 'generation'>) =>
+  parseInt(createHash('sha256').update(`${generation}:${path}`).digest('hex').slice(0, 13), 16);

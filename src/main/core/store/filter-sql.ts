@@ -1,0 +1,83 @@
+import { FAILED_OUTCOMES } from '@shared/contract/records.ts';
+import type { Condition, FieldKey, Term } from '@shared/filter/terms.ts';
+import { resolveTimeBound } from '@shared/filter/values.ts';
+import { argumentPattern, argumentWordPattern, searchable, valuePattern } from './search-text.ts';
+import { allOf, anyOf, list, sql, trusted, type Sql } from './sql.ts';
+
+export const IS_FAILED = sql`outcome IN (${list(FAILED_OUTCOMES)})`;
+
+export const FIELD_COLUMNS: Record<FieldKey, Sql> = {
+  server: sql`server`,
+  tool: sql`tool`,
+  version: sql`version`,
+  session: sql`session`,
+  client: sql`client`,
+  user: sql`user_id`,
+  origin: sql`origin`,
+  outcome: sql`outcome`,
+  type: sql`feedback_type`,
+  severity: sql`severity`,
+  // Every report and failure is new until it is triaged.
+  status: sql`CASE WHEN kind = 'feedback' OR ${IS_FAILED} THEN 'new' END`,
+};
+
+const MEASURE_COLUMNS = { duration: sql`duration_ms`, size: sql`size` };
+
+export const contains = (column: Sql, text: string) =>
+  sql`regexp_matches(${column}, ${searchable(text)}, 'il')`;
+
+function containsWord(word: string): Sql {
+  return anyOf([
+    ...[sql`names`, sql`error_message`, sql`other_text`, sql`response`].map((column) =>
+      contains(column, word),
+    ),
+    // The plain search is much faster, and leaves the exact one few rows to look at.
+    sql`CASE WHEN ${contains(sql`arguments`, word)}
+        THEN regexp_matches(arguments, ${argumentWordPattern(word)}, 'i') END`,
+  ]);
+}
+
+function conditionSql(condition: Condition, now: number): Sql {
+  switch (condition.type) {
+    case 'text':
+      return containsWord(condition.text);
+    case 'error':
+      return anyOf(
+        [sql`error_message`, sql`soft_error`, sql`error_code`].map((column) =>
+          contains(column, condition.text),
+        ),
+      );
+    case 'field':
+      return sql`regexp_full_match(${FIELD_COLUMNS[condition.key]}, ${valuePattern(condition.patterns)}, 'i')`;
+    case 'argument':
+      return sql`regexp_matches(arguments, ${argumentPattern(condition.path, condition.patterns)}, 'i')`;
+    case 'is':
+      return condition.value === 'failed' ? IS_FAILED : sql`kind = ${condition.value}`;
+    case 'compare':
+      return sql`${MEASURE_COLUMNS[condition.key]} ${trusted(condition.operator)} ${condition.value}`;
+    case 'time': {
+      const { epochMs, nanos } = resolveTimeBound(condition.bound, now);
+      return condition.key === 'since'
+        ? sql`time_ms >= ${epochMs} AND (time_ms > ${epochMs} OR time_nanos >= ${nanos})`
+        : sql`time_ms <= ${epochMs} AND (time_ms < ${epochMs} OR time_nanos < ${nanos})`;
+    }
+  }
+}
+
+/** Whether a term has to read long text, which takes about a second for each gigabyte. */
+export const isSearch = ({ type }: Term) => type === 'text' || type === 'argument';
+
+/** All terms must hold, except that a field's key repeated means either. */
+export function filterSql(terms: Term[], now: number): Sql {
+  const required: Sql[] = [];
+  const alternatives = new Map<FieldKey, Sql[]>();
+  for (const term of terms) {
+    const condition = sql`(${conditionSql(term, now)})`;
+    // A missing field gives NULL, which must pass a negation.
+    if (term.negated) required.push(sql`${condition} IS NOT TRUE`);
+    else if (term.type === 'field')
+      alternatives.set(term.key, [...(alternatives.get(term.key) ?? []), condition]);
+    else required.push(condition);
+  }
+  return allOf([...required, ...[...alternatives.values()].map(anyOf)]);
+}

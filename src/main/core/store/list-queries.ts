@@ -1,0 +1,90 @@
+import type { Scope, Sort } from '@shared/contract/queries.ts';
+import type { RecordDetails, RecordRow } from '@shared/contract/records.ts';
+import type { ServiceRequest } from '@shared/contract/service.ts';
+import { requireTerms } from '@shared/filter/parse.ts';
+import type { LineLocation } from '../tail/reread.ts';
+import { filterSql, isSearch } from './filter-sql.ts';
+import { orderSql } from './order-sql.ts';
+import { unfiltered, type QueryContext } from './query-context.ts';
+import { hasId } from './record-id.ts';
+import { LOCATION_COLUMNS, MESSAGE, ROW_COLUMNS, toRecordRow, type StoredRow } from './record-rows.ts';
+import { list, sql, type Sql } from './sql.ts';
+
+type PageRequest = ServiceRequest<'listRecords'>;
+
+/** Up to here a top-N query is faster than sorting everything once. */
+const SHALLOW_ROWS = 2000;
+/** How many of the newest records a search tries before it waits for all of its matches. */
+const PROBED_ROWS = 20_000;
+
+async function topSequences(context: QueryContext, where: Sql, { sort, offset, limit }: PageRequest) {
+  const rows = await context.all<{ seq: number }>(sql`
+    SELECT seq FROM records WHERE ${where} ORDER BY ${orderSql(sort)} LIMIT ${limit} OFFSET ${offset}`);
+  return rows.map(({ seq }) => seq);
+}
+
+/** A common word fills the first page from the newest records alone, long before the search is through. */
+async function probeNewest(context: QueryContext, request: PageRequest) {
+  const { scope } = request;
+  const withoutSearch = await context.where(scope, (term) => !isSearch(term));
+  const { since } = await context.one<{ since: number | null }>(sql`
+    SELECT min(time_ms) AS since
+    FROM (SELECT time_ms FROM records WHERE ${withoutSearch} ORDER BY time_ms DESC LIMIT ${PROBED_ROWS})`);
+  if (since === null) return [];
+  const filter = filterSql(requireTerms(scope.filter), scope.asOf.time);
+  const found = await topSequences(
+    context,
+    sql`time_ms >= ${since} AND ${unfiltered(scope)} AND ${filter}`,
+    request,
+  );
+  return found.length === request.limit ? found : undefined;
+}
+
+async function pageSequences(context: QueryContext, request: PageRequest): Promise<number[]> {
+  const { scope, sort, offset, limit } = request;
+  if (offset + limit > SHALLOW_ROWS) {
+    const rows = await context.all<{ seq: number }>(sql`
+      SELECT seq FROM ${await context.ordered(scope, sort)} WHERE rowid >= ${offset} AND rowid < ${offset + limit}`);
+    return rows.map(({ seq }) => seq);
+  }
+  const mayProbe = sort.key === 'time' && sort.descending && context.isSearchPending(scope);
+  const probed = mayProbe ? await probeNewest(context, request) : undefined;
+  return probed ?? topSequences(context, await context.where(scope), request);
+}
+
+/** Finds the page on the narrow columns first, and reads the wide ones for its rows alone. */
+export async function listRecords(context: QueryContext, request: PageRequest): Promise<RecordRow[]> {
+  const sequences = await pageSequences(context, request);
+  if (sequences.length === 0) return [];
+  const rows = await context.all<StoredRow>(sql`
+    SELECT ${ROW_COLUMNS} FROM records WHERE seq IN (${list(sequences)}) ORDER BY ${orderSql(request.sort)}`);
+  return rows.map(toRecordRow);
+}
+
+export async function locateRecord(context: QueryContext, scope: Scope, sort: Sort, id: string) {
+  const [found] = await context.all<{ position: number }>(sql`
+    SELECT rowid AS position FROM ${await context.ordered(scope, sort)}
+    WHERE seq IN (SELECT seq FROM records WHERE ${hasId(id)})`);
+  return found?.position ?? null;
+}
+
+export async function findFailure(context: QueryContext, request: ServiceRequest<'findFailure'>) {
+  const { scope, sort, from, backwards } = request;
+  const nearest = backwards
+    ? sql`max(rowid) FILTER (rowid < ${from})`
+    : sql`min(rowid) FILTER (rowid > ${from})`;
+  const { position } = await context.one<{ position: number | null }>(sql`
+    SELECT ${nearest} AS position FROM ${await context.ordered(scope, sort)} WHERE failed`);
+  return position;
+}
+
+export async function findRecord(context: QueryContext, id: string) {
+  const [found] = await context.all<
+    StoredRow & LineLocation & Pick<RecordDetails, 'line' | 'errorMessage'>
+  >(sql`
+    SELECT ${ROW_COLUMNS}, ${LOCATION_COLUMNS}, line_number AS line, ${MESSAGE} AS errorMessage
+    FROM records JOIN files USING (file_key)
+    WHERE ${hasId(id)}`);
+  if (!found) throw new Error('This record is gone: its file was changed or deleted.');
+  return toRecordRow(found);
+}

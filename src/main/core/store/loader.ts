@@ -1,0 +1,64 @@
+import { rm } from 'node:fs/promises';
+import { insertBatch, type BatchFile } from './batch-file.ts';
+import type { Database } from './database.ts';
+import { fileKeyOf, type FileState } from './file-state.ts';
+import { isAt, type RecordPlace } from './record-id.ts';
+import { PROBLEMS, RECORDS } from './schema.ts';
+import { anyOf, list, sql, type Sql } from './sql.ts';
+
+/** One step from one true state of the index to the next. */
+export interface Change {
+  /** Generations of files that go, with all their rows. */
+  dropped: FileState[];
+  /** Single records that go, because their line went on and now reads otherwise. */
+  withdrawn: RecordPlace[];
+  files: FileState[];
+  records?: BatchFile;
+  problems?: BatchFile;
+}
+
+const keysOf = (files: FileState[]) => list(files.map(fileKeyOf));
+
+function* statementsOf(change: Change, lastSequence: number): Generator<Sql> {
+  const { dropped, withdrawn, files, records, problems } = change;
+  if (dropped.length > 0) {
+    for (const table of [sql`records`, sql`problems`, sql`files`]) {
+      yield sql`DELETE FROM ${table} WHERE file_key IN (${keysOf(dropped)})`;
+    }
+  }
+  if (withdrawn.length > 0) yield sql`DELETE FROM records WHERE ${anyOf(withdrawn.map(isAt))}`;
+  if (records?.rows) yield insertBatch(RECORDS, records, lastSequence);
+  if (problems?.rows) yield insertBatch(PROBLEMS, problems, 0);
+  if (files.length > 0) {
+    const rows = files.map((file) => ({
+      file_key: fileKeyOf(file),
+      path: file.path,
+      state: JSON.stringify(file),
+    }));
+    yield sql`DELETE FROM files WHERE file_key IN (${keysOf(files)})`;
+    yield sql`
+      INSERT INTO files
+      SELECT unnest(
+        from_json(${JSON.stringify(rows)}, '[{"file_key": "BIGINT", "path": "VARCHAR", "state": "VARCHAR"}]'),
+        max_depth := 2
+      )`;
+  }
+}
+
+/** Rows and offsets go in together, so that a kill neither doubles nor loses a record. */
+export async function commitChange(database: Database, change: Change, lastSequence: number) {
+  try {
+    await database.transaction([...statementsOf(change, lastSequence)]);
+  } finally {
+    for (const batch of [change.records, change.problems])
+      if (batch?.rows) await rm(batch.path, { force: true });
+  }
+}
+
+export async function loadProgress(database: Database) {
+  const rows = await database.all<{ state: string }>(sql`SELECT state FROM files`);
+  const { sequence } = await database.one<{ sequence: number }>(
+    sql`SELECT coalesce(max(seq), 0) AS sequence FROM records`,
+  );
+  return { files: rows.map(({ state }) => JSON.parse(state) as FileState), sequence };
+}

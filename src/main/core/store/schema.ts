@@ -1,0 +1,106 @@
+import type { Entry } from '../formats/entry.ts';
+import type { Line } from '../tail/lines.ts';
+import { flattenArguments, joinValues, searchable } from './search-text.ts';
+
+/** Raise it with any change to these tables or to what a line becomes. An index of another version is rebuilt. */
+export const INDEX_VERSION = 1;
+
+export interface Column<Row> {
+  name: string;
+  type: 'BIGINT' | 'UINTEGER' | 'DOUBLE' | 'VARCHAR';
+  value: (row: Row) => string | number | null;
+  /** Long prose, which DuckDB's default compression leaves as large as the logs. */
+  isProse?: boolean;
+}
+
+export interface Table<Row> {
+  name: string;
+  columns: Column<Row>[];
+}
+
+interface LineInFile {
+  /** Stands for one generation of one file. */
+  fileKey: number;
+  line: Line;
+}
+
+export interface RecordInput extends LineInFile {
+  entry: Entry;
+  softError: string | undefined;
+}
+
+export interface ProblemInput extends LineInFile {
+  cause: string;
+}
+
+const text = (name: string, pick: (row: RecordInput) => string | null | undefined): Column<RecordInput> => ({
+  name,
+  type: 'VARCHAR',
+  value: (row) => {
+    const value = pick(row);
+    return typeof value === 'string' ? searchable(value) : null;
+  },
+});
+
+const PLACE: Column<LineInFile>[] = [
+  { name: 'file_key', type: 'BIGINT', value: ({ fileKey }) => fileKey },
+  { name: 'line_number', type: 'BIGINT', value: ({ line }) => line.number },
+];
+
+export const RECORDS: Table<RecordInput> = {
+  name: 'records',
+  columns: [
+    ...PLACE,
+    { name: 'line_offset', type: 'BIGINT', value: ({ line }) => line.offset },
+    { name: 'line_length', type: 'UINTEGER', value: ({ line }) => line.length },
+    { name: 'line_checksum', type: 'UINTEGER', value: ({ line }) => line.checksum },
+    { name: 'time_ms', type: 'BIGINT', value: ({ entry }) => entry.time.epochMs },
+    { name: 'time_nanos', type: 'UINTEGER', value: ({ entry }) => entry.time.nanos },
+    { name: 'duration_ms', type: 'DOUBLE', value: ({ entry }) => entry.durationMs },
+    { name: 'size', type: 'DOUBLE', value: ({ entry }) => entry.size },
+    text('kind', ({ entry }) => entry.kind),
+    text('server', ({ entry }) => entry.server),
+    text('version', ({ entry }) => entry.version),
+    text('tool', ({ entry }) => entry.tool),
+    text('session', ({ entry }) => entry.session),
+    text('client', ({ entry }) => entry.client),
+    text('user_id', ({ entry }) => entry.user),
+    text('origin', ({ entry }) => entry.origin),
+    text('logged_outcome', ({ entry }) => entry.outcome),
+    text('outcome', ({ entry, softError }) => (softError === undefined ? entry.outcome : 'soft_error')),
+    text('error_message', ({ entry }) => entry.errorMessage),
+    text('soft_error', ({ softError }) => softError),
+    text('error_code', ({ entry }) => entry.errorCode),
+    text('feedback_type', ({ entry }) => entry.feedbackType),
+    text('severity', ({ entry }) => entry.severity),
+    text('title', ({ entry }) => entry.title),
+    { name: 'names', type: 'VARCHAR', value: ({ entry }) => joinValues(entry.names) },
+    { name: 'arguments', type: 'VARCHAR', value: ({ entry }) => flattenArguments(entry.arguments) },
+    {
+      name: 'other_text',
+      type: 'VARCHAR',
+      value: ({ entry }) => joinValues(entry.texts) || null,
+      isProse: true,
+    },
+    { ...text('response', ({ entry }) => entry.response), isProse: true },
+  ],
+};
+
+export const PROBLEMS: Table<ProblemInput> = {
+  name: 'problems',
+  columns: [...PLACE, { name: 'cause', type: 'VARCHAR', value: ({ cause }) => cause }],
+};
+
+const definitions = <Row>({ columns }: Table<Row>) =>
+  columns
+    .map(({ name, type, isProse }) => `${name} ${type}${isProse ? ' USING COMPRESSION zstd' : ''}`)
+    .join(', ');
+
+// There are no keys or indexes: they would slow loading down, and every query is a scan.
+export const CREATE_TABLES = `
+  BEGIN;
+  CREATE TABLE records (seq BIGINT, ${definitions(RECORDS)});
+  CREATE TABLE problems (seq BIGINT, ${definitions(PROBLEMS)});
+  CREATE TABLE files (file_key BIGINT, path VARCHAR, state VARCHAR);
+  CREATE TABLE index_version AS SELECT ${INDEX_VERSION} AS version;
+  COMMIT;`;

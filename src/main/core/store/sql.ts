@@ -1,0 +1,43 @@
+/** A piece of SQL whose text values travel apart from it, so that they can never become SQL. */
+export class Sql {
+  readonly text: string;
+  readonly values: string[];
+
+  constructor(text: string, values: string[] = []) {
+    this.text = text;
+    this.values = values;
+  }
+}
+
+/** Strings are bound. Numbers are written in place, which lets DuckDB skip row groups by them. */
+export function sql(texts: TemplateStringsArray, ...parts: (Sql | string | number)[]): Sql {
+  const pieces = parts.map((part) => {
+    if (typeof part === 'number') return new Sql(`(${part})`);
+    return typeof part === 'string' ? new Sql('?', [part]) : part;
+  });
+  return new Sql(
+    texts.map((text, index) => text + (pieces[index]?.text ?? '')).join(''),
+    pieces.flatMap(({ values }) => values),
+  );
+}
+
+/** For names and keywords that stand in our own source. Never for text from a log or a user. */
+export const trusted = (text: string) => new Sql(text);
+
+const joined = (parts: Sql[], separator: string) =>
+  new Sql(
+    parts.map(({ text }) => text).join(separator),
+    parts.flatMap(({ values }) => values),
+  );
+
+export const list = (parts: readonly (Sql | string | number)[]) =>
+  joined(
+    parts.map((part) => sql`${part}`),
+    ', ',
+  );
+
+export const allOf = (conditions: Sql[]) =>
+  sql`(${conditions.length > 0 ? joined(conditions, ' AND ') : sql`true`})`;
+
+export const anyOf = (conditions: Sql[]) =>
+  sql`(${conditions.length > 0 ? joined(conditions, ' OR ') : sql`false`})`;

@@ -1,0 +1,98 @@
+import pLimit from 'p-limit';
+import { Database, type IndexDamagedError } from './database.ts';
+import type { FileState } from './file-state.ts';
+import { commitChange, loadProgress, type Change } from './loader.ts';
+import { QueryContext, type QuerySource } from './query-context.ts';
+import { ScratchTables } from './scratch-tables.ts';
+import { takeSlot, type Slot } from './slots.ts';
+
+/** After this much is loaded and this long a pause, the log of recent commits is folded into the index. */
+const CHECKPOINT = { afterBytes: 8 * 2 ** 20, idleMs: 2000 };
+
+/** One open index, and a mirror of what is committed in it. */
+export class Store implements QuerySource {
+  readonly database: Database;
+  readonly scratch: ScratchTables;
+  readonly files = new Map<string, FileState>();
+  sequence = 0;
+  removals = 0;
+  readonly #slot: Slot;
+  readonly #commits = pLimit(1);
+  #damage: IndexDamagedError | undefined;
+  #bytesSinceCheckpoint = 0;
+  #checkpointTimer: NodeJS.Timeout | undefined;
+
+  private constructor(slot: Slot, onDamage: () => void) {
+    this.#slot = slot;
+    this.database = new Database(slot.instance, (error) => {
+      const isNews = !this.#damage;
+      this.#damage = error;
+      if (isNews) onDamage();
+    });
+    this.scratch = new ScratchTables(this.database);
+  }
+
+  /** `onDamage` is called once, when the index turns out to be unusable. Closing it then deletes it. */
+  static async open(folder: string, onDamage: () => void): Promise<Store> {
+    let isOpen = false;
+    const store = new Store(await takeSlot(folder), () => {
+      if (isOpen) onDamage();
+    });
+    try {
+      const { files, sequence } = await loadProgress(store.database);
+      for (const file of files) store.files.set(file.path, file);
+      store.sequence = sequence;
+    } catch (error) {
+      await store.close();
+      if (store.#damage) return Store.open(folder, onDamage);
+      throw error;
+    }
+    isOpen = true;
+    return store;
+  }
+
+  get workFolder() {
+    return this.#slot.workFolder;
+  }
+
+  get isDamaged() {
+    return this.#damage !== undefined;
+  }
+
+  commit(change: Change): Promise<void> {
+    return this.#commits(async () => {
+      clearTimeout(this.#checkpointTimer);
+      await commitChange(this.database, change, this.sequence);
+      for (const { path } of change.dropped) this.files.delete(path);
+      for (const file of change.files) this.files.set(file.path, file);
+      this.sequence += change.records?.rows ?? 0;
+      if (change.dropped.length > 0 || change.withdrawn.length > 0) this.removals++;
+      this.#checkpointWhenIdle(change.records?.bytes ?? 0);
+    });
+  }
+
+  async query<Result>(signal: AbortSignal | undefined, work: (context: QueryContext) => Promise<Result>) {
+    const context = new QueryContext(this, signal);
+    try {
+      return await work(context);
+    } finally {
+      context.end();
+    }
+  }
+
+  async close() {
+    await this.database.close(this.#damage);
+    await this.#commits(() => clearTimeout(this.#checkpointTimer));
+    await this.#slot.release({ discard: this.#damage !== undefined });
+  }
+
+  #checkpointWhenIdle(loadedBytes: number) {
+    this.#bytesSinceCheckpoint += loadedBytes;
+    if (this.#bytesSinceCheckpoint < CHECKPOINT.afterBytes) return;
+    this.#checkpointTimer = setTimeout(() => {
+      this.#bytesSinceCheckpoint = 0;
+      // A checkpoint that fails loses nothing, and whatever caused it also fails the next commit.
+      this.database.checkpoint().catch(() => undefined);
+    }, CHECKPOINT.idleMs);
+  }
+}

@@ -1,0 +1,34 @@
+import { checksumOf, type Extent, type Position } from './lines.ts';
+import { isSameFile, isSameStamp, type Stamp } from './stamp.ts';
+
+/** How far a file has been read, with the means to tell whether what was read still stands. */
+export interface Cursor extends Position {
+  stamp: Stamp;
+  /** The first and the last finished line. */
+  landmarks: Extent[];
+}
+
+/** Up to here, checking every byte again costs less than a millisecond. */
+const SMALL_FILE_BYTES = 2 ** 20;
+
+export const isSameExtent = (a: Extent, b: Extent) =>
+  a.offset === b.offset && a.length === b.length && a.checksum === b.checksum;
+
+export const extentOf = ({ offset, length, checksum }: Extent): Extent => ({ offset, length, checksum });
+
+/**
+ * Whether reading may go on from the cursor. A large file that has only grown is trusted on its
+ * landmarks; any other change has all its bytes compared, so that `touch` or a copy costs no new read.
+ */
+export function canResume(fd: number, cursor: Cursor, now: Stamp): boolean {
+  if (isSameStamp(cursor.stamp, now)) return true;
+  if (now.size < cursor.offset) return false;
+  const hasOnlyGrown = isSameFile(cursor.stamp, now) && now.size > cursor.stamp.size;
+  const extents =
+    hasOnlyGrown && cursor.offset > SMALL_FILE_BYTES
+      ? cursor.landmarks
+      : [{ offset: 0, length: cursor.offset, checksum: cursor.checksum }];
+  return extents.every(
+    ({ offset, length, checksum }) => checksumOf(fd, offset, offset + length) === checksum,
+  );
+}

@@ -1,0 +1,34 @@
+import { watch, type FSWatcher } from 'chokidar';
+import { errorCode, messageOf } from './causes.ts';
+import { hasLogName } from './paths.ts';
+
+export interface WatchListener {
+  onFileEvent: (path: string) => void;
+  /** Something was deleted, or may have been missed while the watcher was starting. */
+  onTreeEvent: () => void;
+  onFailure: (message: string) => void;
+}
+
+export function watchRoots(roots: string[], listener: WatchListener): FSWatcher {
+  const watcher = watch(roots, {
+    ignored: (path, stats) => stats?.isFile() === true && !hasLogName(path) && !roots.includes(path),
+    ignoreInitial: true,
+    // The sweep finds what is behind links, and knows how to report a loop.
+    followSymlinks: false,
+    ignorePermissionErrors: true,
+    atomic: false,
+  });
+  return watcher
+    .on('add', listener.onFileEvent)
+    .on('change', listener.onFileEvent)
+    .on('unlink', listener.onTreeEvent)
+    .on('unlinkDir', listener.onTreeEvent)
+    .on('ready', listener.onTreeEvent)
+    .on('error', (error) => {
+      const cause =
+        errorCode(error) === 'ENOSPC'
+          ? "The system's limit on watched folders is reached."
+          : messageOf(error);
+      listener.onFailure(`New lines may show a few seconds late, because file watching failed. ${cause}`);
+    });
+}
