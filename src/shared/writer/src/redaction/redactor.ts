@@ -1,0 +1,84 @@
+import { createAssignmentRedactor } from './assignments.ts';
+import { REDACTED } from './marker.ts';
+import { PERSONAL_SHAPES } from './personal-shapes.ts';
+import { PRIVATE_KEY_BLOCK, SECRET_SHAPES } from './secret-shapes.ts';
+import { normalizeKey, sensitiveKeyEnding } from './sensitive-keys.ts';
+import type { Shape } from './shape.ts';
+
+export interface RedactorOptions {
+  additionalSensitiveKeys?: readonly string[];
+  /** On unless false. Secrets are redacted either way. */
+  enablePiiRedaction?: boolean;
+  /** Runs on every text value, after the built-in rules. */
+  redact?: (text: string) => string;
+}
+
+export interface Redactor {
+  text: (text: string) => string;
+  /** A redacted deep copy of a JSON value. The numbers of lossless-json count as numbers. */
+  value: (value: unknown) => unknown;
+}
+
+/** Fields of a record that hold names, ids and metrics. Any other field is free text. */
+const STRUCTURAL_FIELDS = new Set([
+  ...['schemaVersion', 'timestamp', 'recordType', 'serverName', 'serverVersion', 'processId', 'instanceId'],
+  ...['toolName', 'durationMs', 'success', 'isErrorResult', 'errorCode', 'outcome'],
+  ...['responseLength', 'responseLines', 'responseTruncated', 'nonTextContentBlocks'],
+  ...[
+    'sessionId',
+    'userId',
+    'clientName',
+    'clientVersion',
+    'protocolVersion',
+    'requestId',
+    'traceId',
+    'origin',
+  ],
+]);
+
+const withoutShape = (text: string, { hint, pattern, replace }: Shape) =>
+  hint.test(text) ? text.replace(pattern, replace ?? (() => REDACTED)) : text;
+
+/** Parsed JSON may hold the same flag, but only in a plain object. */
+export const isExactNumber = (value: object) =>
+  'isLosslessNumber' in value && Object.getPrototypeOf(value) !== Object.prototype;
+
+export function createRedactor(options: RedactorOptions = {}): Redactor {
+  const { additionalSensitiveKeys = [], enablePiiRedaction = true, redact } = options;
+  const keyEnding = sensitiveKeyEnding(additionalSensitiveKeys);
+  const sensitiveKey = new RegExp(`${keyEnding}$`);
+  const withoutAssignments = createAssignmentRedactor(keyEnding);
+  const shapes = enablePiiRedaction ? [...SECRET_SHAPES, ...PERSONAL_SHAPES] : SECRET_SHAPES;
+
+  const byRules = (text: string) =>
+    shapes.reduce(withoutShape, withoutAssignments(withoutShape(text, PRIVATE_KEY_BLOCK)));
+  const text = redact ? (original: string) => redact(byRules(original)) : byRules;
+
+  function value(original: unknown): unknown {
+    if (typeof original === 'string') return text(original);
+    if (typeof original !== 'object' || original === null || isExactNumber(original)) return original;
+    if (Array.isArray(original)) return original.map(value);
+
+    let redactedKeys = 0;
+    const entries = Object.entries(original).map(([key, item]: [string, unknown]) => {
+      const canHoldSecret = item !== null && typeof item !== 'boolean';
+      const copy = canHoldSecret && sensitiveKey.test(normalizeKey(key)) ? REDACTED : value(item);
+      // A key can be an address or a token itself. Numbering keeps two such keys from becoming one.
+      const name = byRules(key);
+      return [name === key || ++redactedKeys === 1 ? name : `${name} (${redactedKeys})`, copy];
+    });
+    return Object.fromEntries(entries);
+  }
+
+  return { text, value };
+}
+
+/** A copy of a parsed record with its free text redacted, in unknown fields too. Key order is kept. */
+export function redactRecord(record: object, redactor: Redactor): Record<string, unknown> {
+  const entries = Object.entries(record).flatMap(([field, content]: [string, unknown]) =>
+    STRUCTURAL_FIELDS.has(field)
+      ? [[field, content] as const]
+      : Object.entries(redactor.value({ [field]: content }) as Record<string, unknown>),
+  );
+  return Object.fromEntries(entries);
+}
