@@ -7,6 +7,8 @@ import { ROOT, run, runTool, StepError } from './processes.mjs';
 const sandboxFlags = process.getuid?.() === 0 ? ['--no-sandbox'] : [];
 
 const buildApp = () => runTool('electron-vite', ['build', '--logLevel', 'warn']);
+const buildWriter = () =>
+  run(process.execPath, ['src/shared/writer/build.mjs'], { name: 'The writer build' });
 
 async function check() {
   await runTool('prettier', ['--check', '.']);
@@ -26,7 +28,10 @@ async function testWindow(args) {
 }
 
 const tasks = {
-  build: buildApp,
+  async build() {
+    await buildWriter();
+    await buildApp();
+  },
 
   async start(args) {
     await buildApp();

@@ -1,3 +1,4 @@
+import { isLosslessNumber } from 'lossless-json';
 import { createAssignmentRedactor } from './assignments.ts';
 import { REDACTED } from './marker.ts';
 import { PERSONAL_SHAPES } from './personal-shapes.ts';
@@ -39,10 +40,6 @@ const STRUCTURAL_FIELDS = new Set([
 const withoutShape = (text: string, { hint, pattern, replace }: Shape) =>
   hint.test(text) ? text.replace(pattern, replace ?? (() => REDACTED)) : text;
 
-/** Parsed JSON may hold the same flag, but only in a plain object. */
-export const isExactNumber = (value: object) =>
-  'isLosslessNumber' in value && Object.getPrototypeOf(value) !== Object.prototype;
-
 export function createRedactor(options: RedactorOptions = {}): Redactor {
   const { additionalSensitiveKeys = [], enablePiiRedaction = true, redact } = options;
   const keyEnding = sensitiveKeyEnding(additionalSensitiveKeys);
@@ -56,7 +53,7 @@ export function createRedactor(options: RedactorOptions = {}): Redactor {
 
   function value(original: unknown): unknown {
     if (typeof original === 'string') return text(original);
-    if (typeof original !== 'object' || original === null || isExactNumber(original)) return original;
+    if (typeof original !== 'object' || original === null || isLosslessNumber(original)) return original;
     if (Array.isArray(original)) return original.map(value);
 
     let redactedKeys = 0;

@@ -1,0 +1,36 @@
+import { randomBytes } from 'node:crypto';
+import { join } from 'node:path';
+import { LogFile } from './log-file.ts';
+import { safeFileName } from './paths.ts';
+import { Statistics } from './statistics.ts';
+
+export const INSTANCE_ID = randomBytes(16).toString('hex');
+
+/** What belongs to a server's name and outlives its objects, of which HTTP may make one per request. */
+export class ServerLog {
+  static readonly #byFolder = new Map<string, ServerLog>();
+
+  static for(logDirectory: string, serverName: string): ServerLog {
+    const fileStem = safeFileName(serverName);
+    const folder = join(logDirectory, fileStem);
+    const log = this.#byFolder.get(folder) ?? new ServerLog(folder, fileStem);
+    this.#byFolder.set(folder, log);
+    return log;
+  }
+
+  readonly folder: string;
+  readonly calls: LogFile;
+  readonly feedback: LogFile;
+  readonly statistics = new Statistics();
+  readonly warningsGiven = new Set<string>();
+  /** Records that wait for `identify`. */
+  readonly pendingWrites = new Set<Promise<void>>();
+  lastPrunedOn: string | undefined;
+
+  private constructor(folder: string, fileStem: string) {
+    const name = `${fileStem}_${process.pid}_${INSTANCE_ID}`;
+    this.folder = folder;
+    this.calls = new LogFile(folder, `${name}.jsonl`);
+    this.feedback = new LogFile(folder, `${name}.feedback.jsonl`);
+  }
+}

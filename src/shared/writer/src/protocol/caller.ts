@@ -1,0 +1,42 @@
+import type { IdentifyRequest } from '../options.ts';
+import type { RecordContext } from '../records.ts';
+import { asName, asObject, asText, type JsonObject, type Message, META, metaOf } from './messages.ts';
+
+/** What the transport knows about a message. */
+export interface Delivery {
+  sessionId?: string | undefined;
+  authInfo?: IdentifyRequest['authInfo'];
+  /** Present on HTTP only. */
+  headers?: IdentifyRequest['headers'] | undefined;
+}
+
+/** Without a session, consecutive HTTP requests may come from strangers. */
+export const isStateless = (delivery: Delivery) =>
+  delivery.headers !== undefined && delivery.sessionId === undefined;
+
+/** What `initialize` settled for the rest of a connection. */
+export interface Handshake {
+  clientInfo?: unknown;
+  protocolVersion?: unknown;
+}
+
+const TRACEPARENT = /^[\da-f]{2}-([\da-f]{32})-/;
+
+const traceIdOf = (meta: JsonObject) => TRACEPARENT.exec(asText(meta.traceparent) ?? '')?.[1];
+
+/** Who sent a request, as far as the wire shows it. */
+export function describeCaller(request: Message, delivery: Delivery, connection: Handshake): RecordContext {
+  const meta = metaOf(request);
+  const handshake = isStateless(delivery) ? {} : connection;
+  const client = asObject(meta[META.clientInfo] ?? handshake.clientInfo);
+  return {
+    sessionId: isStateless(delivery) ? null : delivery.sessionId,
+    clientName: asName(client.name),
+    clientVersion: asName(client.version),
+    protocolVersion: asName(
+      meta[META.protocolVersion] ?? handshake.protocolVersion ?? delivery.headers?.['mcp-protocol-version'],
+    ),
+    requestId: typeof request.id === 'number' ? request.id : asName(String(request.id)),
+    traceId: traceIdOf(meta),
+  };
+}

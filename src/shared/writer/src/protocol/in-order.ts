@@ -1,0 +1,28 @@
+import { AsyncResource } from 'node:async_hooks';
+
+type Step = () => Promise<void> | undefined;
+
+/** Runs each step at once, unless an earlier one has returned a promise and is not done yet. */
+export class InOrder {
+  #last: Promise<void> | undefined;
+  readonly #onError: (error: unknown) => void;
+
+  /** `onError` gets what a step throws once its caller is no longer there to catch it. */
+  constructor(onError: (error: unknown) => void) {
+    this.#onError = onError;
+  }
+
+  run(step: Step): void {
+    // Bound, because a server may keep each request's user in an AsyncLocalStorage.
+    const running = this.#last ? this.#last.then(AsyncResource.bind(step)) : step();
+    if (!running) return;
+    const last = running.catch(this.#onError).then(() => {
+      if (this.#last === last) this.#last = undefined;
+    });
+    this.#last = last;
+  }
+
+  async idle(): Promise<void> {
+    while (this.#last) await this.#last;
+  }
+}

@@ -1,0 +1,87 @@
+import { randomUUID } from 'node:crypto';
+import { hasRoomForContext } from '../agent-tools/context-parameter.ts';
+import { asList, asObject, asText, type Message, META, metaOf, METHOD_NOT_FOUND } from './messages.ts';
+
+/** A private listing gives up at either bound. The time allows for a server that is still starting. */
+const MAX_LISTING_MS = 5000;
+const MAX_LISTING_PAGES = 100;
+
+const PRIVATE_ID_PREFIX = `tooltrail-${randomUUID()}-`;
+const ENVELOPE_KEYS = new Set<string>([META.protocolVersion, META.clientInfo, META.clientCapabilities]);
+
+export const isPrivateId = (id: unknown) => typeof id === 'string' && id.startsWith(PRIVATE_ID_PREFIX);
+
+/** A server without tools knows no `tools/list`. */
+export const meansNoTools = (reply: Message) => asObject(reply.error).code === METHOD_NOT_FOUND;
+
+/** The server's own tools, as its listings showed them. It decides whose a name or a `context` is. */
+export class ToolCatalog {
+  readonly #roomForContext = new Map<unknown, boolean>();
+  readonly #awaitedPages = new Map<unknown, (reply: Message) => void>();
+  #hasFirstPage = false;
+  #isComplete = false;
+  #pagesRequested = 0;
+
+  /** Whether a tool that is not known here is not listed at all. */
+  get isComplete(): boolean {
+    return this.#isComplete;
+  }
+
+  has(toolName: unknown): boolean {
+    return this.#roomForContext.has(toolName);
+  }
+
+  hasRoomForContext(toolName: unknown): boolean {
+    return this.#roomForContext.get(toolName) ?? false;
+  }
+
+  forget(): void {
+    this.#roomForContext.clear();
+    this.#hasFirstPage = this.#isComplete = false;
+  }
+
+  notePage(cursor: unknown, reply: Message): void {
+    if (reply.result === undefined && !meansNoTools(reply)) return;
+    const { tools, nextCursor } = asObject(reply.result);
+    if (!cursor && !nextCursor) this.forget();
+    for (const tool of asList(tools)) this.#roomForContext.set(asObject(tool).name, hasRoomForContext(tool));
+    this.#hasFirstPage ||= !cursor;
+    this.#isComplete ||= this.#hasFirstPage && !nextCursor;
+  }
+
+  /** Asks the server for its tools, in the name of whoever sent `trigger`. The client sees none of it. */
+  async refresh(trigger: Message, send: (request: Message) => void): Promise<void> {
+    const envelope = Object.entries(metaOf(trigger)).filter(([key]) => ENVELOPE_KEYS.has(key));
+    const meta = envelope.length > 0 && { _meta: Object.fromEntries(envelope) };
+    const deadline = performance.now() + MAX_LISTING_MS;
+    let cursor: string | undefined;
+    for (let page = 0; page < MAX_LISTING_PAGES; page++) {
+      const reply = await this.#requestPage({ ...meta, ...(cursor && { cursor }) }, deadline, send);
+      this.notePage(cursor, reply);
+      cursor = asText(asObject(reply.result).nextCursor);
+      if (!cursor) return;
+    }
+  }
+
+  notePrivateReply(reply: Message): void {
+    this.#awaitedPages.get(reply.id)?.(reply);
+  }
+
+  stopRefreshing(): void {
+    for (const settle of this.#awaitedPages.values()) settle({});
+  }
+
+  #requestPage(params: object, deadline: number, send: (request: Message) => void): Promise<Message> {
+    const id = `${PRIVATE_ID_PREFIX}${++this.#pagesRequested}`;
+    return new Promise((resolve) => {
+      const settle = (reply: Message) => {
+        clearTimeout(timer);
+        this.#awaitedPages.delete(id);
+        resolve(reply);
+      };
+      const timer = setTimeout(settle, Math.max(0, deadline - performance.now()), {});
+      this.#awaitedPages.set(id, settle);
+      send({ jsonrpc: '2.0', id, method: 'tools/list', params });
+    });
+  }
+}

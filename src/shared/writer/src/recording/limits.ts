@@ -1,0 +1,18 @@
+// The viewer reads lines of up to 64 MiB and 200 levels. JSON may need six bytes for a character,
+// and these bounds keep a record below both even then.
+
+/** Past this, the remaining values of the arguments are replaced by a note. */
+export const MAX_ARGUMENT_CHARS = 2_000_000;
+export const MAX_ARGUMENT_DEPTH = 100;
+/** Past this a response is cut, whatever `maxResponseLength` says. */
+export const MAX_RESPONSE_CHARS = 8_000_000;
+/** Past this an error, an intent or a field of a report is cut. */
+export const MAX_FIELD_CHARS = 64_000;
+
+const isHighSurrogate = (code: number) => code >= 0xd800 && code <= 0xdbff;
+
+export function cut(text: string, limit: number): string {
+  if (text.length <= limit) return text;
+  const end = isHighSurrogate(text.charCodeAt(limit - 1)) ? limit - 1 : limit;
+  return `${text.slice(0, end)}... [truncated at ${limit} chars]`;
+}

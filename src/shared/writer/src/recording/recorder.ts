@@ -1,0 +1,134 @@
+import { stringify } from 'lossless-json';
+import type { Report } from '../agent-tools/report-input.ts';
+import type { LogFile } from '../log/log-file.ts';
+import { dayOf } from '../log/paths.ts';
+import { removeExpiredCallLogs } from '../log/retention.ts';
+import { INSTANCE_ID, ServerLog } from '../log/server-log.ts';
+import { asName, type JsonObject } from '../protocol/messages.ts';
+import { type LogRecord, type RecordContext, type RecordHeader, SCHEMA_VERSION } from '../records.ts';
+import { REDACTED } from '../redaction/marker.ts';
+import { createRedactor, type Redactor } from '../redaction/redactor.ts';
+import type { Settings } from '../settings.ts';
+import { buildCallRecord, buildFeedbackRecord, type FinishedCall } from './build-records.ts';
+import { deliverWarning, Warning, type WarningCode } from './warnings.ts';
+
+/** Turns one server's calls and reports into lines on disk. It never throws: a fault becomes a warning. */
+export class Recorder {
+  /** The name and version that the server gives itself. */
+  serverInfo: JsonObject | undefined;
+  isClosed = false;
+  #settings: Settings;
+  #redactor: Redactor | undefined;
+  #log: { serverName: string; log: ServerLog } | undefined;
+  readonly #fallbackName: string;
+
+  constructor(settings: Settings, fallbackName = 'mcp-server') {
+    this.#settings = settings;
+    this.#fallbackName = fallbackName;
+  }
+
+  get settings(): Settings {
+    return this.#settings;
+  }
+
+  set settings(settings: Settings) {
+    this.#settings = settings;
+    this.#redactor = this.#log = undefined;
+  }
+
+  get serverName(): string {
+    return this.#settings.serverName ?? (asName(this.serverInfo?.name) || this.#fallbackName);
+  }
+
+  get serverVersion(): string | null {
+    return this.#settings.serverVersion ?? asName(this.serverInfo?.version) ?? null;
+  }
+
+  get log(): ServerLog {
+    const { serverName } = this;
+    if (this.#log?.serverName !== serverName) {
+      this.#log = { serverName, log: ServerLog.for(this.#settings.logDirectory, serverName) };
+    }
+    return this.#log.log;
+  }
+
+  get redactor(): Redactor {
+    const { redact } = this.#settings;
+    return (this.#redactor ??= createRedactor({
+      ...this.#settings,
+      redact: redact && this.#guarded(redact),
+    }));
+  }
+
+  recordCall(call: FinishedCall, endedAt: Date): void {
+    this.#attempt(() => {
+      const record = buildCallRecord(this.#header('tool_call', endedAt), call, this.#settings, this.redactor);
+      this.log.statistics.countCall(record);
+      if (this.#settings.enableToolCallLogging) this.#write(this.log.calls, record);
+    });
+  }
+
+  recordReport(report: Report, context: RecordContext, endedAt: Date): void {
+    this.#attempt(() => {
+      const record = buildFeedbackRecord(this.#header('feedback', endedAt), report, context, this.redactor);
+      this.log.statistics.feedbackReports++;
+      this.#write(this.log.feedback, record);
+    });
+  }
+
+  /** Each kind of warning is given once for a server, however many calls run into it. */
+  warn(code: WarningCode, cause?: unknown): void {
+    if (this.log.warningsGiven.has(code)) return;
+    this.log.warningsGiven.add(code);
+    deliverWarning(new Warning(code, cause), this.#settings.onError);
+  }
+
+  #header<Type extends string>(recordType: Type, endedAt: Date): RecordHeader<Type> {
+    return {
+      schemaVersion: SCHEMA_VERSION,
+      timestamp: endedAt.toISOString(),
+      recordType,
+      serverName: this.serverName,
+      serverVersion: this.serverVersion,
+      processId: process.pid,
+      instanceId: INSTANCE_ID,
+    };
+  }
+
+  #attempt(record: () => void): void {
+    if (this.isClosed) return;
+    try {
+      record();
+    } catch (error) {
+      this.log.statistics.lostRecords++;
+      this.warn('TOOLTRAIL_WRITE_FAILED', error);
+    }
+  }
+
+  #write(file: LogFile, record: LogRecord): void {
+    const day = dayOf(record.timestamp);
+    file.append(day, stringify(record) ?? '');
+    if (this.#settings.retentionDays === 0 || this.log.lastPrunedOn === day) return;
+    this.log.lastPrunedOn = day;
+    try {
+      removeExpiredCallLogs(this.log.folder, this.#settings.retentionDays);
+    } catch (error) {
+      this.warn('TOOLTRAIL_RETENTION_FAILED', error);
+    }
+  }
+
+  #guarded(redact: (text: string) => unknown): (text: string) => string {
+    return (text) => {
+      try {
+        const redacted = redact(text);
+        if (typeof redacted === 'string') return redacted;
+        // An async function's rejection would otherwise end the process.
+        Promise.resolve(redacted).catch(() => undefined);
+        this.warn('TOOLTRAIL_REDACT_FAILED');
+      } catch (error) {
+        this.warn('TOOLTRAIL_REDACT_FAILED', error);
+      }
+      return REDACTED;
+    };
+  }
+}

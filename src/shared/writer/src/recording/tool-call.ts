@@ -1,0 +1,122 @@
+import { withoutContextArgument } from '../agent-tools/context-parameter.ts';
+import type { Report } from '../agent-tools/report-input.ts';
+import type { Delivery } from '../protocol/caller.ts';
+import { asName, isObject, type JsonObject, type Message, metaOf, paramsOf } from '../protocol/messages.ts';
+import type { RecordContext } from '../records.ts';
+import { captureArguments } from './capture-arguments.ts';
+import { type Ending, failure, unanswered } from './ending.ts';
+import { Identification } from './identification.ts';
+import type { Recorder } from './recorder.ts';
+
+/** Present while a record waits for `identify`. The call's answer must wait with it. */
+export type PendingWrite = Promise<void> | undefined;
+
+/** One `tools/call`, from its arrival until its one record is written. */
+export class ToolCall {
+  static readonly #unwritten = new Set<ToolCall>();
+  static #isWatchingExit = false;
+
+  /** Writes the calls that are still open, all of them or one recorder's, without waiting for anything. */
+  static abandonAll(reason: string, recorder?: Recorder): void {
+    for (const call of this.#unwritten) {
+      if (recorder && call.#recorder !== recorder) continue;
+      void call.finish(unanswered(reason));
+      call.#writeNow();
+    }
+  }
+
+  static #track(call: ToolCall): void {
+    this.#unwritten.add(call);
+    if (this.#isWatchingExit) return;
+    this.#isWatchingExit = true;
+    // Some stdio transports never report that the client has gone.
+    process.once('exit', () => this.abandonAll('The process exited before the call was answered.'));
+  }
+
+  readonly toolName: string | null;
+  arguments: JsonObject | null;
+  readonly #recorder: Recorder;
+  readonly #caller: RecordContext;
+  readonly #identification: Identification | undefined;
+  readonly #startedAt = performance.now();
+  #intent: string | undefined;
+  #thrown: Ending | undefined;
+  #write: (() => void) | undefined;
+
+  constructor(recorder: Recorder, request: Message, delivery: Delivery, caller: RecordContext) {
+    const { name, arguments: args } = paramsOf(request);
+    this.#recorder = recorder;
+    this.#caller = caller;
+    this.toolName = asName(name) ?? null;
+    this.arguments = isObject(args)
+      ? captureArguments(args, () => recorder.warn('TOOLTRAIL_ARGUMENTS_OMITTED'))
+      : null;
+    this.#identification =
+      recorder.settings.identify &&
+      new Identification(recorder, {
+        toolName: this.toolName,
+        meta: metaOf(request),
+        sessionId: delivery.sessionId,
+        authInfo: delivery.authInfo,
+        headers: delivery.headers ?? {},
+      });
+    ToolCall.#track(this);
+  }
+
+  /** Logs the `context` argument as the intent. One that is not text stays among the arguments. */
+  takeContextAsIntent(): void {
+    if (typeof this.arguments?.context !== 'string') return;
+    this.#intent = this.arguments.context || undefined;
+    this.arguments = withoutContextArgument(this.arguments);
+  }
+
+  noteThrow(error: unknown): void {
+    this.#thrown = failure(error);
+  }
+
+  finish(ending: Ending): PendingWrite {
+    const durationMs = Math.round(performance.now() - this.#startedAt);
+    const thrown = ending.outcome ? undefined : this.#thrown;
+    const finalEnding = thrown ? { ...thrown, result: ending.result } : ending;
+    return this.#end((context, endedAt) => {
+      const call = {
+        toolName: this.toolName,
+        arguments: this.arguments,
+        durationMs,
+        ending: finalEnding,
+        context,
+      };
+      this.#recorder.recordCall(call, endedAt);
+    });
+  }
+
+  finishAsReport(report: Report): PendingWrite {
+    return this.#end((context, endedAt) => this.#recorder.recordReport(report, context, endedAt));
+  }
+
+  /** Only the first ending counts: an answer may still follow a cancellation. */
+  #end(record: (context: RecordContext, endedAt: Date) => void): PendingWrite {
+    if (this.#write) return undefined;
+    const endedAt = new Date();
+    this.#write = () => {
+      const { sessionId = this.#caller.sessionId, userId } = this.#identification?.identity ?? {};
+      record({ ...this.#caller, sessionId, userId, intent: this.#intent }, endedAt);
+    };
+    const wait = this.#identification?.wait();
+    if (!wait) {
+      this.#writeNow();
+      return undefined;
+    }
+    const { pendingWrites } = this.#recorder.log;
+    const written = wait.then(() => {
+      pendingWrites.delete(written);
+      this.#writeNow();
+    });
+    pendingWrites.add(written);
+    return written;
+  }
+
+  #writeNow(): void {
+    if (ToolCall.#unwritten.delete(this)) this.#write?.();
+  }
+}

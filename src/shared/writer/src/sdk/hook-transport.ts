@@ -1,0 +1,50 @@
+import type { Delivery, Handshake } from '../protocol/caller.ts';
+import { Interceptor } from '../protocol/interceptor.ts';
+import { asObject, isObject } from '../protocol/messages.ts';
+import { isPrivateId } from '../protocol/tool-catalog.ts';
+import { unanswered } from '../recording/ending.ts';
+import type { Recorder } from '../recording/recorder.ts';
+import type { Transport } from './sdk-server.ts';
+
+/** The first SDK passes `requestInfo` with a plain object of headers, the second a web `Request`. */
+function headersOf({ request, requestInfo }: Record<string, unknown>): Delivery['headers'] {
+  const { headers } = asObject(request ?? requestInfo);
+  if (!isObject(headers)) return undefined;
+  const entries =
+    Symbol.iterator in headers ? (headers as Iterable<[string, string]>) : Object.entries(headers);
+  return Object.fromEntries(Array.from(entries, ([name, value]) => [name.toLowerCase(), String(value)]));
+}
+
+function deliveryOf(transport: Transport, extra: unknown): Delivery {
+  const details = asObject(extra);
+  const authInfo = isObject(details.authInfo) ? details.authInfo : undefined;
+  return { sessionId: transport.sessionId, authInfo, headers: headersOf(details) };
+}
+
+/** Puts an interceptor into a transport whose callbacks are set. In place, as the SDK tests it with `instanceof`. */
+export function hookTransport(transport: Transport, recorder: Recorder, handshake?: Handshake): Interceptor {
+  const { onmessage, onclose } = transport;
+  const send = transport.send.bind(transport);
+  const onError = (error: unknown) => transport.onerror?.(error);
+  const interceptor = new Interceptor(
+    recorder,
+    { sendToClient: (message) => void send(message).catch(onError), onError },
+    handshake,
+  );
+
+  transport.onmessage = (message, extra) => {
+    const forward = (forwarded: typeof message) => onmessage?.call(transport, forwarded, extra);
+    interceptor.fromClient(message, deliveryOf(transport, extra), forward);
+  };
+  transport.send = (message, options) => {
+    // What a server says while it answers a private listing has no stream to travel on.
+    const outgoing = isPrivateId(options?.relatedRequestId) ? undefined : interceptor.fromServer(message);
+    if (outgoing instanceof Promise) return outgoing.then((held) => send(held, options));
+    return outgoing ? send(outgoing, options) : Promise.resolve();
+  };
+  transport.onclose = () => {
+    interceptor.close(unanswered('The connection closed before the call was answered.'));
+    onclose?.call(transport);
+  };
+  return interceptor;
+}

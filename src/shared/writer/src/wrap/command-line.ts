@@ -1,0 +1,43 @@
+import { Command, Option } from 'commander';
+import { optionFromText, type OptionName, resolveSettings, type Settings } from '../settings.ts';
+
+const FLAGS: [flag: string, option: OptionName, help: string][] = [
+  ['--log-directory <folder>', 'logDirectory', 'where logs go (default: where the Tooltrail app looks)'],
+  ['--server-name <name>', 'serverName', "the name in the logs (default: the server's own)"],
+  ['--server-version <version>', 'serverVersion', "the version in the logs (default: the server's own)"],
+  ['--max-response-length <chars>', 'maxResponseLength', 'cut the logged copy of longer responses'],
+  ['--retention-days <days>', 'retentionDays', "delete this server's older call logs"],
+  ['--additional-sensitive-keys <a,b>', 'additionalSensitiveKeys', 'more keys whose values are redacted'],
+  ['--feedback-confirmation-message <text>', 'feedbackConfirmationMessage', 'the answer to a report'],
+  ['--no-tool-call-logging', 'enableToolCallLogging', 'log reports only'],
+  ['--no-response-logging', 'enableResponseLogging', "log a response's size but not its text"],
+  ['--no-feedback-tool', 'enableFeedbackTool', 'do not add report_observability_feedback'],
+  ['--no-report-missing', 'enableReportMissing', 'do not add report_missing'],
+  ['--no-tool-call-context', 'enableToolCallContext', 'do not add the context parameter'],
+  ['--no-pii-redaction', 'enablePiiRedaction', 'keep personal data; secrets are still redacted'],
+];
+
+/** Throws a `CommanderError`, which has been printed, or an `OptionError`, which has not. */
+export function readCommandLine(argv: string[]): { command: string; args: string[]; settings: Settings } {
+  const program = new Command('tooltrail-wrap')
+    .description('Runs a stdio MCP server, logs its tool calls and gives agents tools for feedback.')
+    .usage('[options] -- COMMAND...')
+    .argument('<command>', 'the program that starts the server')
+    .argument('[arguments...]', 'its arguments')
+    .passThroughOptions()
+    .showHelpAfterError('Run "tooltrail-wrap --help" for the options.')
+    .exitOverride();
+
+  const options: Record<string, unknown> = {};
+  for (const [flag, name, help] of FLAGS) {
+    const option = new Option(flag, help);
+    program.addOption(option).on(`option:${option.name()}`, (text: string) => {
+      const value = option.negate ? false : optionFromText(name, text, `--${option.name()}`);
+      // A repeated list adds up: dropping the first would put its secrets in the log.
+      options[name] = Array.isArray(value) ? [options[name] ?? [], value].flat() : value;
+    });
+  }
+
+  const [command, args] = program.parse(argv, { from: 'user' }).processedArgs as [string, string[]];
+  return { command, args, settings: resolveSettings(options) };
+}
