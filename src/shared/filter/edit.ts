@@ -1,0 +1,167 @@
+// Facets and menus change the filter through these functions. Terms that an edit is not about stay as typed.
+import { FAILED_OUTCOMES } from '../contract/records.ts';
+import { parseFilter } from './parse.ts';
+import type { FieldKey, Pattern, Term } from './terms.ts';
+import { quoteValue } from './tokens.ts';
+
+type TermTest = (term: Term) => boolean;
+
+const isSameText = (a: string, b: string) => a.normalize().toLowerCase() === b.normalize().toLowerCase();
+const isSamePattern = (a: Pattern, b: Pattern) =>
+  a.length === b.length && a.every((piece, index) => isSameText(piece, b[index] ?? ''));
+const without = (patterns: Pattern[], unwanted: Pattern[]) =>
+  patterns.filter((pattern) => !unwanted.some((other) => isSamePattern(pattern, other)));
+
+const writePattern = (pattern: Pattern) =>
+  pattern.map((piece) => (piece === '' && pattern.length > 1 ? '' : quoteValue(piece))).join('*');
+
+export const fieldTerm = (key: FieldKey, value: string) => `${key}:${quoteValue(value)}`;
+
+export function argumentTerm(path: readonly string[], value: string): string {
+  const dotted = path.join('.');
+  return `arg.${/^[^\s:"]+$/.test(dotted) ? dotted : `"${dotted.replaceAll('"', '""')}"`}:${quoteValue(value)}`;
+}
+
+/** The text of the terms that pass the test. */
+export const findTerms = (filter: string, test: TermTest) =>
+  parseFilter(filter)
+    .terms.filter(test)
+    .map(({ start, end }) => filter.slice(start, end));
+
+/** Puts new terms where the first of the old ones stood, or else at the end. */
+export function replaceTerms(filter: string, test: TermTest, replacements: readonly string[]): string {
+  const kept: string[] = [];
+  let position = 0;
+  for (const { start, end } of parseFilter(filter).terms.filter(test)) {
+    kept.push(filter.slice(position, start));
+    position = end;
+  }
+  const [before, ...after] = [...kept, filter.slice(position)];
+  return [before, ...replacements, ...after]
+    .map((part) => part.trim())
+    .filter((part) => part !== '')
+    .join(' ');
+}
+
+const isOnField = (key: FieldKey, negated: boolean) => (term: Term) =>
+  term.type === 'field' && term.key === key && term.negated === negated;
+
+const readPatterns = (filter: string, key: FieldKey, negated: boolean) =>
+  parseFilter(filter)
+    .terms.filter(isOnField(key, negated))
+    .flatMap((term) => (term.type === 'field' ? term.patterns : []));
+
+function editPatterns(filter: string, key: FieldKey, negated: boolean, edit: (old: Pattern[]) => Pattern[]) {
+  const old = readPatterns(filter, key, negated);
+  const [before, after] = [old, edit(old)].map((patterns) => patterns.map(writePattern).join(','));
+  if (before === after) return filter;
+  return replaceTerms(filter, isOnField(key, negated), after ? [`${negated ? '-' : ''}${key}:${after}`] : []);
+}
+
+const isFailedTerm: TermTest = (term) => term.type === 'is' && term.value === 'failed';
+
+/** Spells `is:failed` out, so that its outcomes can be switched one by one. */
+function spellOutFailed(filter: string): string {
+  const term = parseFilter(filter).terms.find(isFailedTerm);
+  if (!term) return filter;
+  const named = readPatterns(filter, 'outcome', false);
+  const failed = FAILED_OUTCOMES.map((outcome) => [outcome]);
+  // Beside `is:failed`, named outcomes narrow the list. Beside another `outcome:` they would widen it.
+  const narrowed = term.negated || named.length === 0 ? failed : without(failed, without(failed, named));
+  return editPatterns(replaceTerms(filter, isFailedTerm, []), 'outcome', term.negated, (old) =>
+    term.negated ? [...without(old, failed), ...failed] : narrowed,
+  );
+}
+
+/** The values that the filter names for a key. Wildcards name none. */
+export function namedValues(filter: string, key: FieldKey) {
+  const text = key === 'outcome' ? spellOutFailed(filter) : filter;
+  const literals = (negated: boolean) =>
+    readPatterns(text, key, negated).flatMap((pattern) => (pattern.length === 1 ? pattern : []));
+  return { included: literals(false), excluded: literals(true) };
+}
+
+export const hasValue = (values: readonly string[], value: string) =>
+  values.some((other) => isSameText(other, value));
+
+/** A click on a facet's checkbox: lifts the value's exclusion, or else adds or removes the value. */
+export function toggleValue(filter: string, key: FieldKey, value: string): string {
+  const { included, excluded } = namedValues(filter, key);
+  const isExcluded = hasValue(excluded, value);
+  return editPatterns(key === 'outcome' ? spellOutFailed(filter) : filter, key, isExcluded, (old) =>
+    isExcluded || hasValue(included, value) ? without(old, [[value]]) : [...old, [value]],
+  );
+}
+
+export const isAboutField =
+  (key: FieldKey): TermTest =>
+  (term) =>
+    (term.type === 'field' && term.key === key) || (key === 'outcome' && isFailedTerm(term));
+
+export function showsOnlyFailed(filter: string): boolean {
+  const { included } = namedValues(filter, 'outcome');
+  return (
+    included.length === FAILED_OUTCOMES.length && FAILED_OUTCOMES.every((one) => hasValue(included, one))
+  );
+}
+
+export const toggleFailed = (filter: string) =>
+  replaceTerms(filter, isAboutField('outcome'), showsOnlyFailed(filter) ? [] : ['is:failed']);
+
+function addTerm(filter: string, text: string, negated: boolean): string {
+  const [term] = parseFilter(text).terms;
+  if (term?.type === 'field') {
+    const { key, patterns } = term;
+    const spelled = key === 'outcome' ? spellOutFailed(filter) : filter;
+    const lifted = editPatterns(spelled, key, !negated, (old) => without(old, patterns));
+    // A repeated key means either, so narrowing to a value has to replace the others.
+    return editPatterns(lifted, key, negated, (old) => [
+      ...(negated ? without(old, patterns) : []),
+      ...patterns,
+    ]);
+  }
+  const isSameTerm: TermTest = (old) => filter.slice(old.start + Number(old.negated), old.end) === text;
+  return replaceTerms(filter, isSameTerm, [negated ? `-${text}` : text]);
+}
+
+/** Narrows the filter to the records that pass one more term. */
+export const includeTerm = (filter: string, term: string) => addTerm(filter, term, false);
+
+export const excludeTerm = (filter: string, term: string) => addTerm(filter, term, true);
+
+export type DurationSide = 'over' | 'upTo';
+
+const isDurationBound =
+  (side: DurationSide): TermTest =>
+  (term) =>
+    term.type === 'compare' &&
+    term.key === 'duration' &&
+    !term.negated &&
+    term.operator.startsWith(side === 'over' ? '>' : '<');
+
+/** The tightest bound on one side, in milliseconds. */
+export function durationBound(filter: string, side: DurationSide): number | undefined {
+  const bounds = parseFilter(filter)
+    .terms.filter(isDurationBound(side))
+    .flatMap((term) => (term.type === 'compare' ? [term.value] : []));
+  if (bounds.length === 0) return undefined;
+  return side === 'over' ? Math.max(...bounds) : Math.min(...bounds);
+}
+
+export const writeDuration = (ms: number) => (ms >= 1000 && ms % 100 === 0 ? `${ms / 1000}s` : `${ms}ms`);
+
+export const setDurationBound = (filter: string, side: DurationSide, ms: number | undefined) =>
+  replaceTerms(
+    filter,
+    isDurationBound(side),
+    ms === undefined ? [] : [`duration${side === 'over' ? '>' : '<='}${writeDuration(ms)}`],
+  );
+
+export const isTimeTerm: TermTest = (term) => term.type === 'time';
+
+/** Writes a moment as briefly as it can be read back, on the clock that is `utcOffsetMs` ahead of UTC. */
+export function writeTime(epochMs: number, utcOffsetMs: number): string {
+  const clock = new Date(epochMs + utcOffsetMs).toISOString().replace(/(:00)?\.000Z$|Z$/, '');
+  if (utcOffsetMs === 0) return `${clock}Z`;
+  return clock + (utcOffsetMs < 0 ? '-' : '+') + new Date(Math.abs(utcOffsetMs)).toISOString().slice(11, 16);
+}
