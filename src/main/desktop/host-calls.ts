@@ -1,0 +1,68 @@
+import type { ExportTarget, Handlers, HostCall, PathUse } from '@shared/contract/host.ts';
+import { app, clipboard, dialog, shell, type BrowserWindow } from 'electron';
+import { randomUUID } from 'node:crypto';
+import { dirname, join } from 'node:path';
+import type { Service } from '../core/service/service-api.ts';
+import { sendEvent } from './ipc.ts';
+
+const FILE_TYPES = {
+  jsonl: { name: 'JSON Lines', extensions: ['jsonl'] },
+  csv: { name: 'CSV', extensions: ['csv'] },
+  any: { name: 'All files', extensions: ['*'] },
+};
+
+export const takePaths = (service: Service, paths: string[], use: PathUse) =>
+  use === 'open' ? service.openPaths(paths) : service.addSources(paths);
+
+export function createHostCalls(window: BrowserWindow, service: Service): Handlers<HostCall> {
+  /** The one path that the page may export to: the last that the user chose. */
+  let target: ExportTarget | undefined;
+
+  return {
+    async choosePaths({ use, kind }) {
+      const { filePaths } = await dialog.showOpenDialog(window, {
+        title: use === 'open' ? 'Open logs' : 'Add to sources',
+        // Windows and Linux cannot offer files and folders in one dialog.
+        properties: [kind === 'folders' ? 'openDirectory' : 'openFile', 'multiSelections'],
+        filters: kind === 'files' ? [FILE_TYPES.jsonl, FILE_TYPES.any] : [],
+      });
+      if (filePaths.length > 0) await takePaths(service, filePaths, use);
+      return null;
+    },
+
+    async chooseExportTarget({ format }) {
+      const folder = target ? dirname(target.path) : app.getPath('downloads');
+      const { canceled, filePath } = await dialog.showSaveDialog(window, {
+        title: 'Export',
+        defaultPath: join(folder, `tooltrail-${new Date().toISOString().slice(0, 10)}.${format}`),
+        filters: [FILE_TYPES[format]],
+        properties: ['createDirectory', 'showOverwriteConfirmation'],
+      });
+      if (canceled) return null;
+      target = {
+        id: randomUUID(),
+        path: filePath,
+        watchedBy: (await service.sourceWatching(filePath)) ?? null,
+      };
+      return target;
+    },
+
+    exportRecords({ request, targetId }, signal) {
+      if (target?.id !== targetId) throw new Error('Choose the file to export to first.');
+      return service.exportToFile(request, target.path, {
+        signal,
+        onProgress: (done, total) => sendEvent(window, { type: 'exportProgress', done, total }),
+      });
+    },
+
+    async showRecordFile({ id }) {
+      shell.showItemInFolder(await service.fileOf(id));
+      return null;
+    },
+
+    async copyText({ text }) {
+      await clipboard.writeText(text);
+      return null;
+    },
+  };
+}

@@ -1,0 +1,92 @@
+import type { Preferences } from '@shared/contract/settings.ts';
+import { app, dialog, Menu, nativeTheme, type BrowserWindow } from 'electron';
+import { join } from 'node:path';
+import { z } from 'zod';
+import { appFolders } from '../core/service/folders.ts';
+import type { Service } from '../core/service/service-api.ts';
+import { openService } from '../core/service/service.ts';
+import { pathArguments } from './arguments.ts';
+import { createHostCalls, takePaths } from './host-calls.ts';
+import { describeError, sendEvent, servePage } from './ipc.ts';
+import { installMenu } from './menu.ts';
+import { registerPageScheme, servePageFiles } from './page.ts';
+import { bringToFront, createWindow } from './window.ts';
+
+/** What a second start hands to the first. It resolves its own paths, since Chromium reorders its argv. */
+const handoverSchema = z.object({ paths: z.array(z.string()) });
+
+const built = (path: string) => join(import.meta.dirname, '..', path);
+
+const showError = (title: string) => (error: unknown) => dialog.showErrorBox(title, describeError(error));
+
+async function followService(window: BrowserWindow, service: Service): Promise<void> {
+  function applyPreferences(preferences: Preferences) {
+    nativeTheme.themeSource = preferences.theme;
+    installMenu({
+      preferences,
+      onCommand: (command) => sendEvent(window, { type: 'command', command }),
+      onPreference: (change) =>
+        void service.calls.setPreferences(change).catch(showError('The setting was not saved')),
+    });
+  }
+
+  service.subscribe((event) => {
+    sendEvent(window, event);
+    if (event.type === 'settings') applyPreferences(event.settings);
+  });
+  applyPreferences(await service.calls.getSettings({}));
+}
+
+async function openWindow(opening: Promise<Service>): Promise<BrowserWindow> {
+  await app.whenReady();
+  servePageFiles(built('renderer'));
+  // The page loads while the service opens. Its first calls wait for it.
+  const window = createWindow(built('preload/preload.cjs'));
+  servePage(
+    window,
+    opening.then((service) => ({ ...service.calls, ...createHostCalls(window, service) })),
+    async (paths, use) => takePaths(await opening, paths, use),
+  );
+  await followService(window, await opening);
+  return window;
+}
+
+function run(paths: string[]): void {
+  const opening = openService({ paths: paths.length > 0 ? paths : undefined, live: true });
+  const started = Promise.all([opening, openWindow(opening)]);
+  started.catch((error: unknown) => {
+    showError('Tooltrail could not start')(error);
+    app.exit(1);
+  });
+
+  async function showPaths(paths: string[]) {
+    const [service, window] = await started;
+    bringToFront(window);
+    if (paths.length > 0) await service.openPaths(paths);
+  }
+  const open = (paths: string[]) => void showPaths(paths).catch(showError('The logs could not be opened'));
+
+  app.on('second-instance', (_event, _argv, _cwd, data) =>
+    open(handoverSchema.safeParse(data).data?.paths ?? []),
+  );
+  app.on('open-file', (event, path) => {
+    event.preventDefault();
+    open([path]);
+  });
+  app.on('window-all-closed', () => app.quit());
+  app.once('will-quit', (event) => {
+    event.preventDefault();
+    void opening.then((service) => service.close()).finally(() => app.exit());
+  });
+}
+
+// The instance lock lives in the profile, so each TOOLTRAIL_HOME has an instance of its own.
+app.setPath('userData', appFolders().profile);
+const paths = pathArguments(process.argv, process.cwd(), !process.defaultApp);
+if (app.requestSingleInstanceLock({ paths })) {
+  registerPageScheme();
+  Menu.setApplicationMenu(null);
+  run(paths);
+} else {
+  app.quit();
+}
