@@ -1,0 +1,50 @@
+import { Tabs } from 'radix-ui';
+import { ExportDialog } from '../export/ExportDialog.tsx';
+import { ValueMenu } from '../filter/ValueMenu.tsx';
+import { DropZone } from '../sources/DropZone.tsx';
+import { OpenedBanner } from '../sources/OpenedBanner.tsx';
+import { SourcesDialog } from '../sources/SourcesDialog.tsx';
+import { showView, useNavigation } from '../state/navigation.ts';
+import { useOverlay } from '../state/overlay.ts';
+import styles from './App.module.css';
+import { useCommands } from './commands.ts';
+import { HelpDialog } from './HelpDialog.tsx';
+import { NoticeToast } from './NoticeToast.tsx';
+import { StatusBar } from './StatusBar.tsx';
+import { TopBar } from './TopBar.tsx';
+import { VIEWS } from './views.ts';
+
+function showTab(id: string) {
+  const view = VIEWS.find((known) => known.id === id);
+  if (view) showView(view.id);
+}
+
+export function App() {
+  const view = useNavigation((navigation) => navigation.view);
+  const overlay = useOverlay();
+  useCommands();
+
+  return (
+    <Tabs.Root className={styles.app} value={view} onValueChange={showTab}>
+      <header>
+        <TopBar />
+        <OpenedBanner />
+      </header>
+      <ValueMenu>
+        <main className={styles.main}>
+          {VIEWS.map(({ id, Content }) => (
+            <Tabs.Content key={id} className={styles.view} value={id} tabIndex={-1}>
+              <Content />
+            </Tabs.Content>
+          ))}
+        </main>
+      </ValueMenu>
+      <StatusBar />
+      <NoticeToast />
+      <DropZone />
+      {overlay === 'sources' && <SourcesDialog />}
+      {overlay === 'export' && <ExportDialog />}
+      {overlay === 'help' && <HelpDialog />}
+    </Tabs.Root>
+  );
+}

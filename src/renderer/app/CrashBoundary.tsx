@@ -1,0 +1,32 @@
+import { TriangleAlert } from 'lucide-react';
+import { Component, type ReactNode } from 'react';
+import { messageOf } from '../state/notices.ts';
+import { Button } from '../widgets/Button.tsx';
+import { Message } from '../widgets/Message.tsx';
+
+/** Without this, an error while rendering would leave an empty window. */
+export class CrashBoundary extends Component<{ children: ReactNode }, { failure?: string }> {
+  override state: { failure?: string } = {};
+
+  static getDerivedStateFromError(error: unknown) {
+    return { failure: messageOf(error) };
+  }
+
+  override render() {
+    if (this.state.failure === undefined) return this.props.children;
+    return (
+      <Message
+        icon={<TriangleAlert />}
+        title="The window ran into an error"
+        actions={
+          <Button look="primary" autoFocus onClick={() => location.reload()}>
+            Reload
+          </Button>
+        }
+      >
+        <code>{this.state.failure}</code>
+        Your logs and settings are not affected.
+      </Message>
+    );
+  }
+}

@@ -1,0 +1,72 @@
+import { TriangleAlert } from 'lucide-react';
+import { countOf, formatBytes, formatCount } from '../format/numbers.ts';
+import { KIND_NOUNS } from '../format/words.ts';
+import { useServiceQuery } from '../service/use-service-query.ts';
+import { IndexingProgress } from '../sources/IndexingProgress.tsx';
+import { useSelection } from '../state/lists.ts';
+import { useScope } from '../state/live.ts';
+import { useViewKind } from '../state/navigation.ts';
+import { openOverlay } from '../state/overlay.ts';
+import { countSelected } from '../state/selection.ts';
+import { setPreferences, useSetting, useStatus } from '../state/service-state.ts';
+import styles from './StatusBar.module.css';
+
+function MatchCount() {
+  const kind = useViewKind();
+  const scope = useScope(kind);
+  const { answer, error } = useServiceQuery('countRecords', { scope });
+  const selection = useSelection(kind);
+  const selected = selection ? countSelected(selection) : 0;
+
+  if (error) return <span className={styles.trouble}>{error.message}</span>;
+  if (answer?.request.scope.filter !== scope.filter || answer.request.scope.kind !== kind) {
+    return <span>Counting…</span>;
+  }
+  const { matched, total } = answer.result;
+  return (
+    <span>
+      {scope.filter !== '' && `${formatCount(matched)} of `}
+      {countOf(total, KIND_NOUNS[kind])}
+      {selected > 1 && ` · ${formatCount(selected)} selected`}
+    </span>
+  );
+}
+
+function SourceSummary() {
+  const { sources, files, bytes, problems, warnings } = useStatus((status) => status);
+  const present = sources.filter(({ state }) => state !== 'absent').length;
+  const troubles = problems + warnings.length;
+  return (
+    <>
+      {troubles > 0 && (
+        <button className={styles.trouble} onClick={() => openOverlay('sources')}>
+          <TriangleAlert />
+          {countOf(troubles, 'problem')}
+        </button>
+      )}
+      <button onClick={() => openOverlay('sources')}>
+        {countOf(present, 'source')} · {countOf(files, 'file')} · {formatBytes(bytes)}
+      </button>
+    </>
+  );
+}
+
+export function StatusBar() {
+  const isUtc = useSetting('timeZone') === 'utc';
+  return (
+    <footer className={styles.bar}>
+      <MatchCount />
+      <div className={styles.progress}>
+        <IndexingProgress />
+      </div>
+      <SourceSummary />
+      <button
+        title={isUtc ? 'Switch to local time' : 'Switch to UTC'}
+        onClick={() => setPreferences({ timeZone: isUtc ? 'local' : 'utc' })}
+      >
+        {isUtc ? 'UTC' : 'Local time'}
+      </button>
+      <button onClick={() => openOverlay('help')}>? Shortcuts</button>
+    </footer>
+  );
+}

@@ -1,0 +1,47 @@
+import { ArrowLeft, ArrowRight, Download, Pause } from 'lucide-react';
+import { Tabs } from 'radix-ui';
+import { FilterBox } from '../filter/FilterBox.tsx';
+import { TimeRangePicker } from '../filter/TimeRangePicker.tsx';
+import { togglePaused, useIsPaused } from '../state/live.ts';
+import { travel, useNavigation } from '../state/navigation.ts';
+import { openOverlay } from '../state/overlay.ts';
+import { Button } from '../widgets/Button.tsx';
+import styles from './TopBar.module.css';
+import { VIEWS } from './views.ts';
+
+export function TopBar() {
+  const canGoBack = useNavigation(({ back }) => back.length > 0);
+  const canGoForward = useNavigation(({ forward }) => forward.length > 0);
+  const isPaused = useIsPaused();
+
+  return (
+    <div className={styles.bar}>
+      <Tabs.List className={styles.group} aria-label="Views">
+        {VIEWS.map(({ id, label, Badge }) => (
+          <Tabs.Trigger key={id} className={styles.tab} value={id}>
+            {label}
+            {Badge && <Badge />}
+          </Tabs.Trigger>
+        ))}
+      </Tabs.List>
+      <div className={styles.group}>
+        <Button look="icon" title="Back" disabled={!canGoBack} onClick={() => travel('back')}>
+          <ArrowLeft />
+        </Button>
+        <Button look="icon" title="Forward" disabled={!canGoForward} onClick={() => travel('forward')}>
+          <ArrowRight />
+        </Button>
+      </div>
+      <FilterBox />
+      <TimeRangePicker />
+      <Button title={isPaused ? 'Resume (p)' : 'Pause (p)'} onClick={togglePaused}>
+        {isPaused ? <Pause className={styles.paused} /> : <span className={styles.live} />}
+        {isPaused ? 'Paused' : 'Live'}
+      </Button>
+      <Button onClick={() => openOverlay('export')}>
+        <Download />
+        Export
+      </Button>
+    </div>
+  );
+}

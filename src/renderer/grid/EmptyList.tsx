@@ -1,0 +1,108 @@
+import type { RecordKind } from '@shared/contract/records.ts';
+import { FolderPlus, Hourglass, Radio, SearchX, TriangleAlert } from 'lucide-react';
+import { countOf } from '../format/numbers.ts';
+import { KIND_NOUNS } from '../format/words.ts';
+import { retryFailedQueries, useServiceQuery } from '../service/use-service-query.ts';
+import { choosePaths } from '../sources/actions.ts';
+import { useScope } from '../state/live.ts';
+import { setFilter } from '../state/navigation.ts';
+import { openOverlay } from '../state/overlay.ts';
+import { useStatus } from '../state/service-state.ts';
+import { Button } from '../widgets/Button.tsx';
+import { Message } from '../widgets/Message.tsx';
+
+/** The rest are in the Sources panel. */
+const MAX_PATHS_SHOWN = 4;
+
+const addFolder = (
+  <>
+    <Button look="primary" onClick={() => choosePaths('add', 'folders')}>
+      Add a folder…
+    </Button>
+    <Button onClick={() => choosePaths('open', 'files')}>Open files…</Button>
+  </>
+);
+
+function Unreadable({ problems }: { problems: number }) {
+  const [first] =
+    useServiceQuery('listProblems', { offset: 0, limit: 1 }, { revision: problems }).result ?? [];
+  const action = (
+    <Button look="primary" onClick={() => openOverlay('sources')}>
+      Show {countOf(problems, 'problem')}
+    </Button>
+  );
+  return (
+    <Message icon={<TriangleAlert />} title="The logs could not be read" actions={action}>
+      <code>{first?.file}</code>
+      {first?.cause}
+    </Message>
+  );
+}
+
+/** Says why a list has no rows, and what to do next. */
+export function EmptyList({ kind }: { kind: RecordKind }) {
+  const { sources, indexing, problems } = useStatus((status) => status);
+  const scope = useScope(kind);
+  const total = useServiceQuery('countRecords', { scope }).result?.total;
+  const ofAnyKind = useServiceQuery('countRecords', { scope: { filter: '', asOf: scope.asOf } }).result
+    ?.total;
+  const noun = KIND_NOUNS[kind];
+
+  if (total === undefined || ofAnyKind === undefined) return null;
+  if (sources.length === 0) {
+    return (
+      <Message icon={<FolderPlus />} title="No sources" actions={addFolder}>
+        Add the folder that your MCP server logs to, or drop it on this window.
+      </Message>
+    );
+  }
+  if (total > 0) {
+    if (scope.filter === '') return null;
+    const action = <Button onClick={() => setFilter('')}>Show all {noun}s</Button>;
+    return (
+      <Message icon={<SearchX />} title={`No ${noun}s match`} actions={action}>
+        <code>{scope.filter}</code>
+        This filter hides {countOf(total, noun)}.{indexing && ' More are still being read.'}
+      </Message>
+    );
+  }
+  if (indexing) {
+    return (
+      <Message icon={<Hourglass />} title="Reading the logs">
+        The newest {noun}s appear first.
+      </Message>
+    );
+  }
+  if (ofAnyKind > 0) {
+    return (
+      <Message icon={<Radio />} title={`No ${noun}s yet`}>
+        {kind === 'call'
+          ? 'These logs hold only feedback so far. Calls appear here as they are made.'
+          : 'When an agent uses the feedback tool of your server, its report appears here.'}
+      </Message>
+    );
+  }
+  if (problems > 0) return <Unreadable problems={problems} />;
+  return (
+    <Message icon={<Radio />} title="No logs yet" actions={addFolder}>
+      Calls appear here as soon as a server logs them to
+      <ul>
+        {sources.slice(0, MAX_PATHS_SHOWN).map(({ path }) => (
+          <li key={path}>
+            <code>{path}</code>
+          </li>
+        ))}
+        {sources.length > MAX_PATHS_SHOWN && <li>and {sources.length - MAX_PATHS_SHOWN} more</li>}
+      </ul>
+    </Message>
+  );
+}
+
+export function FailedList({ error }: { error: Error }) {
+  const action = <Button onClick={retryFailedQueries}>Try again</Button>;
+  return (
+    <Message icon={<TriangleAlert />} title="The list could not be loaded" actions={action}>
+      {error.message}
+    </Message>
+  );
+}

@@ -1,0 +1,87 @@
+// The service sorts and pages. TanStack Table keeps the columns: which are shown, how wide, and sorted by.
+import { sortSchema } from '@shared/contract/queries.ts';
+import type { RecordKind, RecordRow } from '@shared/contract/records.ts';
+import {
+  columnResizingFeature,
+  columnSizingFeature,
+  columnVisibilityFeature,
+  createColumnHelper,
+  functionalUpdate,
+  metaHelper,
+  rowSortingFeature,
+  tableFeatures,
+  useTable,
+} from '@tanstack/react-table';
+import { useMemo } from 'react';
+import { z } from 'zod';
+import type { FilterValue } from '../filter/filter-value.ts';
+import { setSort, useSort } from '../state/lists.ts';
+import { createRememberedStore, patch, useStore } from '../state/store.ts';
+
+interface ColumnMeta {
+  label: string;
+  isNumeric?: boolean;
+  isHiddenAtFirst?: boolean;
+  /** What the cell's context menu includes or excludes. */
+  filterValue?: (row: RecordRow) => FilterValue | undefined;
+}
+
+const features = tableFeatures({
+  columnSizingFeature,
+  columnResizingFeature,
+  columnVisibilityFeature,
+  rowSortingFeature,
+  columnMeta: metaHelper<ColumnMeta>(),
+});
+
+export const columnHelper = createColumnHelper<typeof features, RecordRow>();
+export type RecordColumns = ReturnType<typeof columnHelper.columns>;
+export type RecordTable = ReturnType<typeof useRecordTable>;
+
+const layoutSchema = z.object({
+  sizes: z.record(z.string(), z.number().positive()),
+  visibility: z.record(z.string(), z.boolean()),
+});
+const DEFAULT_LAYOUT = { sizes: {}, visibility: {} };
+
+const layoutStores = {
+  call: createRememberedStore('columns.call', layoutSchema, DEFAULT_LAYOUT),
+  feedback: createRememberedStore('columns.feedback', layoutSchema, DEFAULT_LAYOUT),
+};
+
+export const resetColumns = (kind: RecordKind) => layoutStores[kind].set(DEFAULT_LAYOUT);
+
+export function useRecordTable(kind: RecordKind, columns: RecordColumns, rows: RecordRow[]) {
+  const store = layoutStores[kind];
+  const layout = useStore(store);
+  const sort = useSort(kind);
+
+  const state = useMemo(() => {
+    const shownAtFirst = columns.map(({ id = '', meta }) => [id, !meta?.isHiddenAtFirst] as const);
+    return {
+      sorting: [{ id: sort.key, desc: sort.descending }],
+      columnSizing: layout.sizes,
+      columnVisibility: { ...Object.fromEntries(shownAtFirst), ...layout.visibility },
+    };
+  }, [columns, layout, sort]);
+
+  return useTable({
+    features,
+    columns,
+    data: rows,
+    getRowId: ({ id }) => id,
+    state,
+    defaultColumn: { minSize: 44, maxSize: 1600, sortDescFirst: false },
+    columnResizeMode: 'onChange',
+    manualSorting: true,
+    enableMultiSort: false,
+    enableSortingRemoval: false,
+    onSortingChange(update) {
+      const [next] = functionalUpdate(update, state.sorting);
+      setSort(kind, sortSchema.parse({ key: next?.id, descending: next?.desc }));
+    },
+    onColumnSizingChange: (update) => patch(store, { sizes: functionalUpdate(update, store.get().sizes) }),
+    onColumnVisibilityChange: (update) =>
+      patch(store, { visibility: functionalUpdate(update, state.columnVisibility) }),
+  });
+}

@@ -1,0 +1,105 @@
+import type { RecordKind } from '@shared/contract/records.ts';
+import { useEffect, useEffectEvent, useRef } from 'react';
+import { call } from '../service/client.ts';
+import { listStores, setSelection, useSelection } from '../state/lists.ts';
+import { attempt, notify } from '../state/notices.ts';
+import { extendTo, isSameListing, relocate, selectRange, toggle, type Mark } from '../state/selection.ts';
+import type { VirtualList } from './use-virtual-list.ts';
+
+export type SelectMode = 'only' | 'extend' | 'toggle';
+
+export type RowSelection = ReturnType<typeof useRowSelection>;
+
+/** Keeps the selection's positions true as the listing changes. */
+function useRelocation(kind: RecordKind, { listing, jumpTo }: VirtualList) {
+  const selection = useSelection(kind);
+  const reveal = useEffectEvent(jumpTo);
+  useEffect(() => {
+    if (!selection || (isSameListing(selection.listing, listing) && !selection.wantsReveal)) return;
+    const controller = new AbortController();
+    const { scope, sort } = listing;
+    void relocate(selection, listing, (id) => call('locateRecord', { scope, sort, id }, controller.signal))
+      .catch(() => null)
+      .then((moved) => {
+        if (controller.signal.aborted) return;
+        setSelection(kind, moved);
+        if (moved && selection.wantsReveal) reveal(moved.cursor.index);
+      });
+    return () => controller.abort();
+  }, [kind, selection, listing]);
+}
+
+/** What mouse and keys can do to the selection. Positions are those of the rows on show. */
+export function useRowSelection(kind: RecordKind, list: VirtualList) {
+  useRelocation(kind, list);
+  const { listing = list.listing, offset = 0, rows = [] } = list.loaded ?? {};
+  const { scope, sort } = listing;
+  /** A move whose row is still being fetched. The next key starts from it, and overtakes it. */
+  const pending = useRef<{ index: number }>(undefined);
+
+  function loadedMark(index: number): Mark | undefined {
+    const row = rows[index - offset];
+    return row && { id: row.id, index };
+  }
+
+  async function fetchMark(index: number): Promise<Mark | undefined> {
+    const [row] = await call('listRecords', { scope, sort, offset: index, limit: 1 });
+    return row && { id: row.id, index };
+  }
+
+  const lastIndex = async () => (list.rowCount ?? (await call('countRecords', { scope })).matched) - 1;
+
+  function cursorIndex(): number | undefined {
+    const cursor = listStores[kind].get().selection?.cursor;
+    const loadedAt = rows.findIndex(({ id }) => id === cursor?.id);
+    return pending.current?.index ?? (loadedAt >= 0 ? offset + loadedAt : cursor?.index);
+  }
+
+  function select(mark: Mark, mode: SelectMode) {
+    const old = listStores[kind].get().selection;
+    const isFresh = mode === 'only' || !old || !isSameListing(old.listing, listing);
+    if (isFresh) setSelection(kind, selectRange(listing, mark));
+    else setSelection(kind, mode === 'extend' ? extendTo(old, mark) : toggle(old, mark, loadedMark));
+  }
+
+  async function moveTo(wanted: number, mode: SelectMode = 'only', scroll = list.reveal) {
+    const move = { index: Math.max(0, Math.min(wanted, (list.rowCount ?? Infinity) - 1)) };
+    pending.current = move;
+    try {
+      const mark = loadedMark(move.index) ?? (await fetchMark(move.index));
+      if (!mark || pending.current !== move) return;
+      select(mark, mode);
+      scroll(mark.index);
+    } finally {
+      if (pending.current === move) pending.current = undefined;
+    }
+  }
+
+  async function moveToFailure(backwards: boolean) {
+    const from = cursorIndex() ?? list.firstShown - 1;
+    const index = await call('findFailure', { scope, sort, from, backwards });
+    if (index === null) notify(`No failed call further ${backwards ? 'up' : 'down'}`);
+    else await moveTo(index, 'only', list.jumpTo);
+  }
+
+  async function selectAll() {
+    const last = await lastIndex();
+    if (last < 0) return;
+    const [from, to] = await Promise.all(
+      [0, last].map(async (index) => loadedMark(index) ?? fetchMark(index)),
+    );
+    if (from && to) setSelection(kind, selectRange(listing, from, to));
+  }
+
+  return {
+    moveTo: (index: number, mode?: SelectMode) => attempt(moveTo(index, mode)),
+    moveBy(step: number, mode?: SelectMode) {
+      const from = cursorIndex();
+      attempt(moveTo(from === undefined ? list.firstShown : from + step, mode));
+    },
+    moveToEnd: (mode?: SelectMode) => attempt(lastIndex().then((index) => moveTo(index, mode))),
+    moveToFailure: (backwards: boolean) => attempt(moveToFailure(backwards)),
+    selectAll: () => attempt(selectAll()),
+    clear: () => setSelection(kind, null),
+  };
+}

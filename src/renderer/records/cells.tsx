@@ -1,0 +1,111 @@
+// How the fields of a record look, in a list and in its details alike.
+import { isFailure, type Outcome, type RecordRow } from '@shared/contract/records.ts';
+import {
+  Ban,
+  Check,
+  CircleAlert,
+  CircleHelp,
+  Ellipsis,
+  TriangleAlert,
+  X,
+  type LucideIcon,
+} from 'lucide-react';
+import { formatDuration, formatSize } from '../format/numbers.ts';
+import { formatRowTime } from '../format/time.ts';
+import { inWords } from '../format/words.ts';
+import { Marked } from '../search/Marked.tsx';
+import { useClock } from '../state/clock.ts';
+import styles from './cells.module.css';
+
+type Tone = 'muted' | 'warning' | 'failure';
+
+const OUTCOME_LOOKS: Record<Outcome, { Sign: LucideIcon; tone: Tone }> = {
+  ok: { Sign: Check, tone: 'muted' },
+  error: { Sign: X, tone: 'failure' },
+  exception: { Sign: CircleAlert, tone: 'failure' },
+  soft_error: { Sign: TriangleAlert, tone: 'warning' },
+  cancelled: { Sign: Ban, tone: 'muted' },
+  unanswered: { Sign: Ellipsis, tone: 'warning' },
+  input_required: { Sign: CircleHelp, tone: 'muted' },
+  unknown: { Sign: CircleHelp, tone: 'muted' },
+};
+
+const SEVERITY_TONES = new Map<string, Tone>([
+  ['high', 'failure'],
+  ['medium', 'warning'],
+]);
+
+const SLOW_MS = 1000;
+/** The duration bar is logarithmic, and full at this length. */
+const FULL_BAR_MS = 60_000;
+
+const unknown = (
+  <span data-tone="muted" className={styles.toned}>
+    –
+  </span>
+);
+
+export function TimeLabel({ time }: { time: number }) {
+  return (
+    <code className={styles.toned} data-tone="muted">
+      {formatRowTime(time, useClock())}
+    </code>
+  );
+}
+
+export function NameLabel({ name, isCode = false }: { name: string | null; isCode?: boolean }) {
+  if (name === null) return unknown;
+  const marked = <Marked text={name} />;
+  return isCode ? <code>{marked}</code> : marked;
+}
+
+export function OutcomeLabel({ outcome }: { outcome: Outcome | null }) {
+  if (outcome === null) return unknown;
+  const { Sign, tone } = OUTCOME_LOOKS[outcome];
+  return (
+    <span className={styles.outcome} data-tone={tone}>
+      <Sign />
+      {inWords(outcome)}
+    </span>
+  );
+}
+
+export function SeverityLabel({ severity }: { severity: string | null }) {
+  if (severity === null) return unknown;
+  return (
+    <span className={styles.severity} data-tone={SEVERITY_TONES.get(severity.toLowerCase()) ?? 'muted'}>
+      {severity}
+    </span>
+  );
+}
+
+export function DurationBar({ ms }: { ms: number | null }) {
+  if (ms === null) return unknown;
+  const share = Math.min(1, Math.log1p(Math.max(0, ms) / 10) / Math.log1p(FULL_BAR_MS / 10));
+  return (
+    <span className={styles.duration} data-tone={ms >= SLOW_MS ? 'warning' : undefined}>
+      <span className={styles.track}>
+        <span style={{ width: `${share * 100}%` }} />
+      </span>
+      {formatDuration(ms)}
+    </span>
+  );
+}
+
+export function SizeLabel({ size }: { size: number | null }) {
+  if (size === null) return unknown;
+  return (
+    <span className={styles.toned} data-tone="muted">
+      {formatSize(size)}
+    </span>
+  );
+}
+
+export function CallSummary({ row: { outcome, summary } }: { row: RecordRow }) {
+  const Text = isFailure(outcome) ? 'span' : 'code';
+  return (
+    <Text className={styles.toned} data-tone={outcome ? OUTCOME_LOOKS[outcome].tone : 'muted'}>
+      <Marked text={summary ?? ''} />
+    </Text>
+  );
+}

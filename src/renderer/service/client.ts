@@ -1,0 +1,36 @@
+import type { PageCall, PageRequest, PageResult, PathUse, Reply, Transport } from '@shared/contract/host.ts';
+
+declare global {
+  interface Window {
+    tooltrail: Transport;
+  }
+}
+
+const transport = window.tooltrail;
+let lastId = 0;
+
+function unwrap<Result>(reply: Reply<Result>): Result {
+  if ('error' in reply) throw new Error(reply.error);
+  return reply.result;
+}
+
+/** Calls the service or the host. It rejects with a message that is fit to show. */
+export async function call<Call extends PageCall>(
+  name: Call,
+  request: PageRequest<Call>,
+  signal?: AbortSignal,
+): Promise<PageResult<Call>> {
+  signal?.throwIfAborted();
+  const id = ++lastId;
+  const cancel = () => transport.cancel(id);
+  signal?.addEventListener('abort', cancel);
+  try {
+    return unwrap(await transport.call(id, name, request));
+  } finally {
+    signal?.removeEventListener('abort', cancel);
+  }
+}
+
+export const subscribe: Transport['subscribe'] = (listener) => transport.subscribe(listener);
+
+export const dropFiles = async (files: File[], use: PathUse) => unwrap(await transport.dropFiles(files, use));

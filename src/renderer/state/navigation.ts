@@ -1,0 +1,119 @@
+// The view and the filter on show, and the way back to earlier ones.
+import type { RecordKind } from '@shared/contract/records.ts';
+import { parseFilter } from '@shared/filter/parse.ts';
+import { listStores, returnTo } from './lists.ts';
+import type { Selection } from './selection.ts';
+import { statusStore } from './service-state.ts';
+import { createStore, patch, useStorePart } from './store.ts';
+
+/** Each view, and the kind of record that it is about. */
+export const VIEW_KINDS = { calls: 'call', feedback: 'feedback' } as const satisfies Record<
+  string,
+  RecordKind
+>;
+export type View = keyof typeof VIEW_KINDS;
+
+interface Place {
+  view: View;
+  /** The filter that runs. It never has an error. */
+  filter: string;
+}
+
+interface Visit extends Place {
+  selection: Selection | null;
+}
+
+interface Navigation extends Place {
+  /** What the filter box holds. It runs ahead of `filter` while the user types, and may have errors. */
+  text: string;
+  /** A run of keystrokes is one step of the history. */
+  isTyping: boolean;
+  back: Visit[];
+  forward: Visit[];
+}
+
+/** Beyond this, the oldest steps are forgotten. */
+const MAX_HISTORY = 100;
+const TYPING_PAUSE_MS = 120;
+
+const START = { filter: '', text: '', isTyping: false, back: [], forward: [] };
+
+export const navigationStore = createStore<Navigation>({ view: 'calls', ...START });
+
+export const useNavigation = <Part>(select: (navigation: Navigation) => Part) =>
+  useStorePart(navigationStore, select);
+export const useFilter = () => useNavigation(({ filter }) => filter);
+export const useViewKind = () => useNavigation(({ view }) => VIEW_KINDS[view]);
+
+const isValid = (text: string) => parseFilter(text).errors.length === 0;
+
+function currentVisit(): Visit {
+  const { view, filter } = navigationStore.get();
+  return { view, filter, selection: listStores[VIEW_KINDS[view]].get().selection };
+}
+
+const stepAway = () => ({
+  back: [...navigationStore.get().back, currentVisit()].slice(-MAX_HISTORY),
+  forward: [],
+});
+
+function runTypedText() {
+  const { text, filter, isTyping } = navigationStore.get();
+  if (text.trim() === filter || !isValid(text)) return;
+  patch(navigationStore, { ...(isTyping ? {} : stepAway()), filter: text.trim(), isTyping: true });
+}
+
+let typingTimer: number | undefined;
+
+export function typeFilter(text: string): void {
+  patch(navigationStore, { text });
+  clearTimeout(typingTimer);
+  typingTimer = window.setTimeout(runTypedText, TYPING_PAUSE_MS);
+}
+
+export function finishTyping(): void {
+  runTypedText();
+  patch(navigationStore, { isTyping: false });
+}
+
+export function showView(view: View): void {
+  finishTyping();
+  if (view !== navigationStore.get().view) patch(navigationStore, { ...stepAway(), view });
+}
+
+export function editFilter(edit: (filter: string) => string): void {
+  finishTyping();
+  const text = edit(navigationStore.get().filter);
+  patch(navigationStore, { text });
+  finishTyping();
+}
+
+export const setFilter = (filter: string) => editFilter(() => filter);
+
+export function travel(direction: 'back' | 'forward'): void {
+  finishTyping();
+  const history = navigationStore.get();
+  const visit = history[direction].at(-1);
+  if (!visit) return;
+  const opposite = direction === 'back' ? 'forward' : 'back';
+  patch(navigationStore, {
+    view: visit.view,
+    filter: visit.filter,
+    text: visit.filter,
+    [direction]: history[direction].slice(0, -1),
+    [opposite]: [...history[opposite], currentVisit()],
+  });
+  returnTo(VIEW_KINDS[visit.view], visit.selection);
+}
+
+// A filter from other logs would hide the ones that were just opened.
+let { mode, workspaceId } = statusStore.get();
+statusStore.subscribe(() => {
+  const status = statusStore.get();
+  const showsOtherPaths =
+    status.workspaceId !== workspaceId && (mode === 'opened' || status.mode === 'opened');
+  ({ mode, workspaceId } = status);
+  if (!showsOtherPaths) return;
+  patch(navigationStore, START);
+  for (const store of Object.values(listStores)) patch(store, { selection: null });
+});

@@ -1,0 +1,21 @@
+import { call } from '../service/client.ts';
+import { createStore } from './store.ts';
+
+export interface Notice {
+  text: string;
+  isFailure: boolean;
+}
+
+/** The one message on show. A new one takes its place. */
+export const noticeStore = createStore<Notice | null>(null);
+
+export const notify = (text: string) => noticeStore.set({ text, isFailure: false });
+
+export const messageOf = (error: unknown) => (error instanceof Error ? error.message : String(error));
+
+/** Lets an action run on its own, and tells the user if it fails. */
+export function attempt(action: Promise<unknown>): void {
+  action.catch((error: unknown) => noticeStore.set({ text: messageOf(error), isFailure: true }));
+}
+
+export const copyText = (text: string) => attempt(call('copyText', { text }).then(() => notify('Copied')));
