@@ -1,3 +1,4 @@
+import { availableParallelism } from 'node:os';
 import { defineConfig } from 'vitest/config';
 import { alias } from './aliases.ts';
 
@@ -5,6 +6,8 @@ export default defineConfig({
   resolve: { alias },
   test: {
     include: ['src/**/*.test.{ts,tsx}'],
+    // Many tests wait for child processes, so even a small machine has room for two at a time.
+    maxWorkers: Math.max(2, availableParallelism() - 1),
     // No test measures time. These only end a hang, so they leave room for a busy machine.
     testTimeout: 120_000,
     hookTimeout: 120_000,

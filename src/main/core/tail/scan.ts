@@ -55,6 +55,8 @@ class Scanner {
         throw new Error('The drive that was mounted here is gone.');
       }
       await this.#visitFolder(root, source, []);
+      // A drive that went away during the walk has not had its files deleted.
+      await stat(source);
     }
     this.scan.roots.set(root, source);
     return 'ok' as const;

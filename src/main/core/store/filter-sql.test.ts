@@ -1,0 +1,176 @@
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { call, jsonl, logFolder, report } from '@test/logs.ts';
+import { openViewer } from '@test/viewer.ts';
+
+// Each generated term carries its own naive check, so neither the parser nor the SQL is its own judge.
+const WORDS = [
+  'Größe',
+  'grosse',
+  'Mu\u0308nchen',
+  'MÜNCHEN',
+  'a b',
+  'a*b',
+  'a,b',
+  'a.b',
+  '"q"',
+  'C:\\x',
+  '50%',
+  '_',
+  'k',
+];
+const word = fc.constantFrom(...WORDS);
+const maybe = (arbitrary) => fc.option(arbitrary, { freq: 3 });
+const sentence = fc.array(word, { maxLength: 3 }).map((words) => words.join(' '));
+const fold = (text) => text.normalize('NFC').toLowerCase();
+const quoted = (text) => `"${text.replaceAll('"', '""')}"`;
+const DAY = Date.UTC(2026, 8, 15);
+const time = fc.nat(20).map((hours) => new Date(DAY + hours * 3_600_000).toISOString());
+
+const shared = { timestamp: time, serverName: word, clientName: maybe(word), sessionId: maybe(word) };
+const record = fc.oneof(
+  fc
+    .record({
+      ...shared,
+      toolName: maybe(word),
+      arguments: maybe(
+        fc.record({
+          k: fc.oneof(word, fc.nat(3)),
+          deep: fc.record({ Tags: fc.array(word, { maxLength: 2 }) }),
+        }),
+      ),
+      durationMs: maybe(fc.nat(5)),
+      responseLength: maybe(fc.nat(5)),
+      success: fc.boolean(),
+      isErrorResult: fc.boolean(),
+      errorMessage: maybe(sentence),
+      response: maybe(sentence),
+      intent: maybe(sentence),
+      custom: maybe(fc.record({ note: word })),
+    })
+    .map(call),
+  fc
+    .record({ ...shared, title: sentence, relatedTool: maybe(word), severity: word, description: sentence })
+    .map(report),
+);
+
+const stringsOf = (value) =>
+  typeof value === 'string'
+    ? [value]
+    : typeof value === 'object' && value
+      ? Object.values(value).flatMap(stringsOf)
+      : [];
+const outcomeOf = (r) =>
+  r.recordType !== 'tool_call' ? null : !r.success ? 'exception' : r.isErrorResult ? 'error' : 'ok';
+
+const pattern = fc.oneof(
+  word.map((text) => ({ text: quoted(text), test: (value) => fold(value) === fold(text) })),
+  fc
+    .constantFrom('gr', 'a', 'mü')
+    .map((start) => ({ text: `${start}*`, test: (value) => fold(value).startsWith(start) })),
+  fc.constantFrom('b', 'e').map((end) => ({ text: `*${end}`, test: (value) => fold(value).endsWith(end) })),
+  fc.constantFrom('1', 'error').map((text) => ({ text, test: (value) => value === text })),
+);
+const VALUES = {
+  server: (r) => [r.serverName],
+  tool: (r) => [r.toolName, r.relatedTool],
+  client: (r) => [r.clientName],
+  session: (r) => [r.sessionId],
+  severity: (r) => [r.severity],
+  'arg.K': (r) => [r.arguments?.k],
+  'arg.deep.tags': (r) => r.arguments?.deep.Tags ?? [],
+  'arg.deep.tags.1': (r) => [r.arguments?.deep.Tags[1]],
+};
+const COMPARE = {
+  '<': (a, b) => a < b,
+  '<=': (a, b) => a <= b,
+  '>': (a, b) => a > b,
+  '>=': (a, b) => a >= b,
+};
+const keyOf = (table) => fc.constantFrom(...Object.keys(table));
+
+const condition = fc.oneof(
+  fc.constantFrom(...WORDS, 'öß', 'mu', 'tags', 'e a', 'sho').map((text) => ({
+    text: quoted(text),
+    test: (r) =>
+      stringsOf({ ...r, timestamp: 0, recordType: 0 }).some((value) => fold(value).includes(fold(text))),
+  })),
+  word.map((text) => ({
+    text: `error:${quoted(text)}`,
+    test: (r) => fold(r.errorMessage ?? '').includes(fold(text)),
+  })),
+  {
+    weight: 3,
+    arbitrary: fc
+      .tuple(keyOf(VALUES), fc.array(pattern, { minLength: 1, maxLength: 3 }))
+      .map(([key, patterns]) => ({
+        either: key.startsWith('arg.') ? undefined : key,
+        text: `${key}:${patterns.map(({ text }) => text).join(',')}`,
+        test: (r) =>
+          VALUES[key](r).some((value) => value != null && patterns.some(({ test }) => test(String(value)))),
+      })),
+  },
+  fc.constantFrom('ok', 'error', 'exception').map((outcome) => ({
+    either: 'outcome',
+    text: `outcome:${outcome}`,
+    test: (r) => outcomeOf(r) === outcome,
+  })),
+  fc.constantFrom(
+    { text: 'is:call', test: (r) => r.recordType === 'tool_call' },
+    { text: 'is:feedback', test: (r) => r.recordType === 'feedback' },
+    { text: 'is:failed', test: (r) => ['error', 'exception'].includes(outcomeOf(r)) },
+  ),
+  fc
+    .tuple(fc.constantFrom(['duration', 'durationMs'], ['size', 'responseLength']), keyOf(COMPARE), fc.nat(5))
+    .map(([[key, field], operator, value]) => ({
+      text: `${key}${operator}${value}`,
+      test: (r) => r[field] != null && COMPARE[operator](r[field], value),
+    })),
+  time.map((bound) => ({ text: `since:${bound}`, test: (r) => r.timestamp >= bound })),
+  time.map((bound) => ({ text: `until:${bound}`, test: (r) => r.timestamp < bound })),
+);
+const term = fc
+  .tuple(condition, fc.boolean())
+  .map(([{ text, test, either }, negated]) =>
+    negated ? { text: `-${text}`, test: (r) => !test(r) } : { text, test, either },
+  );
+
+const passes = (r, terms) =>
+  terms.every((one) =>
+    one.either ? terms.some((other) => other.either === one.either && other.test(r)) : one.test(r),
+  );
+
+test('any filter gives the same records as a naive check', async () => {
+  const records = fc
+    .sample(record, { seed: 4, numRuns: 300 })
+    .sort((a, b) => a.timestamp.localeCompare(b.timestamp));
+  const viewer = await openViewer([logFolder({ 'a.jsonl': jsonl(...records) })]);
+  let partial = 0;
+  await fc.assert(
+    fc.asyncProperty(fc.array(term, { minLength: 1, maxLength: 4 }), async (terms) => {
+      const expected = records.filter((r) => passes(r, terms)).map((r) => JSON.stringify(r));
+      const filter = terms.map(({ text }) => text).join(' ');
+      expect(await viewer.lines(filter), filter).toEqual(expected);
+      if (expected.length > 0 && expected.length < records.length) partial++;
+    }),
+    { seed: 5, numRuns: 500 },
+  );
+  expect(partial).toBeGreaterThan(300);
+});
+
+test('times compare and sort on all seven fraction digits', async () => {
+  const at = (toolName, digits) => jsonl(call({ toolName, timestamp: `2026-09-15T12:00:00.${digits}Z` }));
+  const viewer = await openViewer([logFolder({ 'a.jsonl': at('late', '0000002') + at('early', '0000001') })]);
+  expect(await viewer.tools()).toEqual(['early', 'late']);
+  expect(await viewer.tools('since:2026-09-15T12:00:00.0000002Z')).toEqual(['late']);
+  expect(await viewer.tools('until:2026-09-15T12:00:00.0000002Z')).toEqual(['early']);
+});
+
+test('a star asks whether an argument is there at all', async () => {
+  const records = [{ options: { a: 1 } }, { options: null }, { optionsToo: 1 }, null].map((args, index) =>
+    call({ toolName: `t${index}`, arguments: args }),
+  );
+  const viewer = await openViewer([logFolder({ 'a.jsonl': jsonl(...records) })]);
+  expect(await viewer.tools('arg.options:*')).toEqual(['t0', 't1']);
+  expect(await viewer.tools('-arg.options:*')).toEqual(['t2', 't3']);
+});

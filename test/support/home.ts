@@ -1,0 +1,24 @@
+import { join } from 'node:path';
+import { onTestFinished, vi } from 'vitest';
+import { tempFolder } from './logs.ts';
+
+let home;
+
+/** Gives the running test a home folder of its own, which child processes inherit. */
+export function useTempHome() {
+  if (home) return home;
+  home = tempFolder();
+  const variables = {
+    HOME: home,
+    USERPROFILE: home,
+    LOCALAPPDATA: join(home, 'data'),
+    XDG_DATA_HOME: join(home, 'data'),
+    TOOLTRAIL_HOME: join(home, 'tooltrail'),
+  };
+  for (const [name, value] of Object.entries(variables)) vi.stubEnv(name, value);
+  onTestFinished(() => {
+    home = undefined;
+    vi.unstubAllEnvs();
+  });
+  return home;
+}
