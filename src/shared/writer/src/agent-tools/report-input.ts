@@ -1,4 +1,4 @@
-import { stringify } from 'lossless-json';
+import { toJson } from '../protocol/exact-json.ts';
 import type { JsonObject } from '../protocol/messages.ts';
 import type { FeedbackRecord, RecordContext, RecordHeader } from '../records.ts';
 import type { ReportTool } from './report-tools.ts';
@@ -8,7 +8,7 @@ export type Report = Omit<FeedbackRecord, keyof RecordHeader<'feedback'> | keyof
 /** A list or a number where text was asked for is kept as JSON. */
 function textOf(value: unknown): string | null {
   if (value === undefined || value === null) return null;
-  return (typeof value === 'string' ? value.trim() : stringify(value)) || null;
+  return (typeof value === 'string' ? value.trim() : toJson(value)) || null;
 }
 
 /** What to tell an agent whose report lacks a required field. */

@@ -1,7 +1,8 @@
 import { appendFileSync, mkdirSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 
-const OWNER_ONLY_FILE = { mode: 0o600 };
+// With the encoding named, Node opens, writes and closes in one native call.
+const OWNER_ONLY_FILE = { mode: 0o600, encoding: 'utf8' } as const;
 const OWNER_ONLY_FOLDERS = { mode: 0o700, recursive: true };
 
 export const isMissingFile = (error: unknown) => (error as NodeJS.ErrnoException).code === 'ENOENT';
@@ -13,6 +14,7 @@ export const isMissingFile = (error: unknown) => (error as NodeJS.ErrnoException
 export class LogFile {
   readonly #serverFolder: string;
   readonly #name: string;
+  #current: { day: string; path: string } | undefined;
   #mayEndMidLine = false;
 
   constructor(serverFolder: string, name: string) {
@@ -21,7 +23,8 @@ export class LogFile {
   }
 
   pathOn(day: string): string {
-    return join(this.#serverFolder, day, this.#name);
+    if (this.#current?.day !== day) this.#current = { day, path: join(this.#serverFolder, day, this.#name) };
+    return this.#current.path;
   }
 
   /** Synchronous, so that a record is with the OS before its answer leaves, whatever kills the process. */

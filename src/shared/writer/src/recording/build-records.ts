@@ -38,15 +38,15 @@ const contextFields = (context: RecordContext, redactor: Redactor): RecordContex
 
 export function buildCallRecord(
   header: RecordHeader<'tool_call'>,
-  { ending, ...call }: FinishedCall,
+  call: FinishedCall,
   settings: Settings,
   redactor: Redactor,
 ): ToolCallRecord {
+  const { ending } = call;
   const { text, nonTextContentBlocks } = responseOf(ending.result);
   const response = settings.enableResponseLogging && text !== null ? redactor.text(text) : null;
   const limit = Math.min(settings.maxResponseLength || Infinity, MAX_RESPONSE_CHARS);
-  return {
-    ...header,
+  const fields = {
     toolName: call.toolName,
     arguments: redactor.value(call.arguments) as JsonObject | null,
     durationMs: call.durationMs,
@@ -58,11 +58,13 @@ export function buildCallRecord(
     responseLines: countLines(text ?? ''),
     responseTruncated: response !== null && response.length > limit,
     nonTextContentBlocks,
-    ...contextFields(call.context, redactor),
+  };
+  // On Node 20, spreading these parts into one literal takes longer than writing the file.
+  return Object.assign(header, fields, contextFields(call.context, redactor), {
     errorCode: ending.errorCode,
     errorDetail: loggable(ending.errorDetail, redactor),
     outcome: ending.outcome,
-  };
+  });
 }
 
 export function buildFeedbackRecord(

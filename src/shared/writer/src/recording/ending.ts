@@ -1,6 +1,6 @@
 import { inspect } from 'node:util';
-import { stringify } from 'lossless-json';
-import { asList, asObject, asText, type Message } from '../protocol/messages.ts';
+import { toJson } from '../protocol/exact-json.ts';
+import { asList, asObject, asText, isObject, type Message } from '../protocol/messages.ts';
 import type { StatedOutcome } from '../records.ts';
 
 /** How a call ended, before redaction. */
@@ -41,10 +41,10 @@ export function failure(error: unknown): Ending {
   };
 }
 
-const textBlocksOf = (content: unknown[]) =>
-  content
-    .map(asObject)
-    .flatMap(({ type, text }) => (type === 'text' && typeof text === 'string' ? [text] : []));
+const isTextBlock = (block: unknown): block is { text: string } =>
+  isObject(block) && block.type === 'text' && typeof block.text === 'string';
+
+const textBlocksOf = (content: unknown[]) => content.filter(isTextBlock).map((block) => block.text);
 
 export function endingOf({ result, error }: Message): Ending {
   if (error !== undefined && error !== null) return failure(error);
@@ -61,7 +61,7 @@ export function responseOf(result: unknown): { text: string | null; nonTextConte
   const texts = textBlocksOf(blocks);
   const nonTextContentBlocks = blocks.length - texts.length;
   if (texts.length === 0 && structuredContent !== undefined) {
-    return { text: stringify(structuredContent) ?? null, nonTextContentBlocks };
+    return { text: toJson(structuredContent), nonTextContentBlocks };
   }
   return { text: blocks.length > 0 ? texts.join('\n') : null, nonTextContentBlocks };
 }

@@ -1,9 +1,9 @@
-import { stringify } from 'lossless-json';
 import type { Report } from '../agent-tools/report-input.ts';
 import type { LogFile } from '../log/log-file.ts';
 import { dayOf } from '../log/paths.ts';
 import { removeExpiredCallLogs } from '../log/retention.ts';
 import { INSTANCE_ID, ServerLog } from '../log/server-log.ts';
+import { toJson } from '../protocol/exact-json.ts';
 import { asName, type JsonObject } from '../protocol/messages.ts';
 import { type LogRecord, type RecordContext, type RecordHeader, SCHEMA_VERSION } from '../records.ts';
 import { REDACTED } from '../redaction/marker.ts';
@@ -107,7 +107,7 @@ export class Recorder {
 
   #write(file: LogFile, record: LogRecord): void {
     const day = dayOf(record.timestamp);
-    file.append(day, stringify(record) ?? '');
+    file.append(day, toJson(record));
     if (this.#settings.retentionDays === 0 || this.log.lastPrunedOn === day) return;
     this.log.lastPrunedOn = day;
     try {

@@ -100,7 +100,7 @@ export class ToolCall {
     const endedAt = new Date();
     this.#write = () => {
       const { sessionId = this.#caller.sessionId, userId } = this.#identification?.identity ?? {};
-      record({ ...this.#caller, sessionId, userId, intent: this.#intent }, endedAt);
+      record(Object.assign(this.#caller, { sessionId, userId, intent: this.#intent }), endedAt);
     };
     const wait = this.#identification?.wait();
     if (!wait) {

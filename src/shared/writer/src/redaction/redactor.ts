@@ -1,10 +1,11 @@
 import { isLosslessNumber } from 'lossless-json';
 import { createAssignmentRedactor } from './assignments.ts';
+import { withoutEmail } from './email.ts';
 import { REDACTED } from './marker.ts';
-import { PERSONAL_SHAPES } from './personal-shapes.ts';
+import { PERSONAL_NUMBERS } from './personal-numbers.ts';
 import { PRIVATE_KEY_BLOCK, SECRET_SHAPES } from './secret-shapes.ts';
 import { normalizeKey, sensitiveKeyEnding } from './sensitive-keys.ts';
-import type { Shape } from './shape.ts';
+import { ruleFor } from './shape.ts';
 
 export interface RedactorOptions {
   additionalSensitiveKeys?: readonly string[];
@@ -37,18 +38,22 @@ const STRUCTURAL_FIELDS = new Set([
   ],
 ]);
 
-const withoutShape = (text: string, { hint, pattern, replace }: Shape) =>
-  hint.test(text) ? text.replace(pattern, replace ?? (() => REDACTED)) : text;
+/** Most keys and many values are this short and plain, and no rule can match them. */
+const PLAIN_WORDS = /^[A-Za-z_ ]{0,14}$/;
 
 export function createRedactor(options: RedactorOptions = {}): Redactor {
   const { additionalSensitiveKeys = [], enablePiiRedaction = true, redact } = options;
   const keyEnding = sensitiveKeyEnding(additionalSensitiveKeys);
   const sensitiveKey = new RegExp(`${keyEnding}$`);
-  const withoutAssignments = createAssignmentRedactor(keyEnding);
-  const shapes = enablePiiRedaction ? [...SECRET_SHAPES, ...PERSONAL_SHAPES] : SECRET_SHAPES;
+  const rules = [
+    ruleFor(PRIVATE_KEY_BLOCK),
+    createAssignmentRedactor(keyEnding),
+    ...SECRET_SHAPES.map(ruleFor),
+    ...(enablePiiRedaction ? [withoutEmail, ...PERSONAL_NUMBERS.map(ruleFor)] : []),
+  ];
 
-  const byRules = (text: string) =>
-    shapes.reduce(withoutShape, withoutAssignments(withoutShape(text, PRIVATE_KEY_BLOCK)));
+  const byRules = (original: string) =>
+    PLAIN_WORDS.test(original) ? original : rules.reduce((redacted, rule) => rule(redacted), original);
   const text = redact ? (original: string) => redact(byRules(original)) : byRules;
 
   function value(original: unknown): unknown {

@@ -1,4 +1,4 @@
-import { LosslessNumber, parse, stringify } from 'lossless-json';
+import { parseJson, toJson } from '../protocol/exact-json.ts';
 import { isObject, type Message } from '../protocol/messages.ts';
 
 const NEWLINE = 0x0a;
@@ -18,27 +18,14 @@ export async function* linesOf(stream: AsyncIterable<Buffer>): AsyncGenerator<Bu
   if (unfinished.length > 0) yield Buffer.concat(unfinished);
 }
 
-/** Numbers that JavaScript might write differently: `9007199254740993`, `1.0`, `1e3`, `-0`. */
-const FRAGILE_NUMBER = /[:,[]\s*(?:-0|-?\d{16}|-?\d+[.eE])/;
-
 /** The message on a line, or nothing if it holds anything else. */
 export function parseMessage(line: Buffer): Message | undefined {
   try {
-    const text = line.toString();
-    // The exact parser is many times slower, which shows on images and files.
-    const value: unknown = FRAGILE_NUMBER.test(text) ? parseExactly(text) : JSON.parse(text);
+    const value = parseJson(line.toString());
     return isObject(value) ? value : undefined;
   } catch {
     return undefined;
   }
 }
 
-function parseExactly(text: string): unknown {
-  return parse(text, null, {
-    parseNumber: (digits) =>
-      String(Number(digits)) === digits ? Number(digits) : new LosslessNumber(digits),
-    onDuplicateKey: ({ newValue }) => newValue,
-  });
-}
-
-export const lineFor = (message: Message) => `${stringify(message) ?? ''}\n`;
+export const lineFor = (message: Message) => `${toJson(message)}\n`;

@@ -1,5 +1,5 @@
 import { REDACTED } from './marker.ts';
-import { AFTER_ESCAPE, atWordStart, type Shape } from './shape.ts';
+import { atWordStart, type Shape } from './shape.ts';
 
 const digitsOf = (text: string) => text.replace(/\D/g, '');
 
@@ -40,19 +40,7 @@ const SIGNED_DECIMAL_OR_DATE = /^\+(?:\d+\.\d+$|\d{4}-\d\d-\d\d)/;
 
 const isPhone = (match: string) => digitsOf(match).length >= 8 && !SIGNED_DECIMAL_OR_DATE.test(match);
 
-const LETTERS = String.raw`A-Za-z\u00c0-\u024f`;
-const MAILBOX = String.raw`${LETTERS}\d_.+-`;
-const MAILBOX_START = String.raw`(?<![\\${MAILBOX}])|${AFTER_ESCAPE}|(?<=\\)(?![nrt]|u[\dA-Fa-f]{4})`;
-const DOMAIN = String.raw`(?:[${LETTERS}\d-]{1,63}\.){1,8}[A-Za-z]{2,24}`;
-/** Git remotes, package versions and images for dense screens. */
-const ONLY_LOOKS_LIKE_MAIL = /^git@|@v?\d+\.\d+\.|@\dx\./;
-
-export const PERSONAL_SHAPES: Shape[] = [
-  {
-    hint: /@/,
-    pattern: new RegExp(`(?:${MAILBOX_START})[${MAILBOX}]+@${DOMAIN}`, 'g'),
-    replace: (match) => (ONLY_LOOKS_LIKE_MAIL.test(match) ? match : REDACTED),
-  },
+export const PERSONAL_NUMBERS: Shape[] = [
   {
     hint: /[A-Z][A-Z]\d\d/,
     pattern: atWordStart(String.raw`[A-Z]{2}\d\d(?: ?[A-Z\d]{4}){2,7}(?: ?[A-Z\d]{1,3})?\b`),
