@@ -1,9 +1,10 @@
 import { isFailure } from '@shared/contract/records.ts';
-import { DetailsHeading, Facts, FilterLink, OtherFields, Prose } from '../details/parts.tsx';
 import type { DetailsProps } from '../details/DetailsPanel.tsx';
 import { textField } from '../details/json.ts';
 import { JsonTree } from '../details/JsonTree.tsx';
 import { LongText } from '../details/LongText.tsx';
+import { OtherFields } from '../details/OtherFields.tsx';
+import { DetailsHeading, Facts, FilterLink, Prose } from '../details/parts.tsx';
 import { PayloadBox } from '../details/PayloadBox.tsx';
 import { errorValue, fieldValue, valueAttributes } from '../filter/filter-value.ts';
 import { formatDuration } from '../format/numbers.ts';

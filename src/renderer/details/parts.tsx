@@ -1,18 +1,15 @@
 // The pieces that the details of a call and of a report are made of.
 import type { RecordDetails } from '@shared/contract/records.ts';
 import { includeTerm } from '@shared/filter/edit.ts';
-import { useMemo, type ReactNode } from 'react';
+import type { ReactNode } from 'react';
 import { fieldValue, valueAttributes, type FilterValue } from '../filter/filter-value.ts';
 import { formatFullTime } from '../format/time.ts';
 import { Marked } from '../search/Marked.tsx';
 import { editFilter } from '../state/navigation.ts';
 import { useSetting } from '../state/service-state.ts';
 import { Section } from '../widgets/Section.tsx';
-import type { JsonObject } from './json.ts';
-import { JsonTree } from './JsonTree.tsx';
 import { LongText } from './LongText.tsx';
 import styles from './parts.module.css';
-import { PayloadBox } from './PayloadBox.tsx';
 
 export function DetailsHeading({ title, children }: { title: ReactNode; children: ReactNode }) {
   return (
@@ -87,25 +84,6 @@ export function Prose({ title, text }: { title: string; text: string | null }) {
       <p className={styles.prose}>
         <LongText text={text} />
       </p>
-    </Section>
-  );
-}
-
-const FACT_FIELDS = ['serverName', 'serverVersion', 'clientName', 'userId', 'sessionId'];
-
-/** Every field that has no place of its own, including those that have one only as text but are none. */
-export function OtherFields({ fields, shownTexts }: { fields: JsonObject; shownTexts: readonly string[] }) {
-  const others = useMemo(() => {
-    const shown = new Set([...FACT_FIELDS, ...shownTexts]);
-    return Object.fromEntries(
-      Object.entries(fields).filter(([name, value]) => !shown.has(name) || typeof value !== 'string'),
-    );
-  }, [fields, shownTexts]);
-  return (
-    <Section title="Other fields">
-      <PayloadBox>
-        <JsonTree value={others} />
-      </PayloadBox>
     </Section>
   );
 }

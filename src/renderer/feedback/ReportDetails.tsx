@@ -1,7 +1,8 @@
 import type { DetailsProps } from '../details/DetailsPanel.tsx';
 import { textField } from '../details/json.ts';
 import { LongText } from '../details/LongText.tsx';
-import { DetailsHeading, Facts, FilterLink, OtherFields, Prose } from '../details/parts.tsx';
+import { OtherFields } from '../details/OtherFields.tsx';
+import { DetailsHeading, Facts, FilterLink, Prose } from '../details/parts.tsx';
 import { fieldValue, valueAttributes } from '../filter/filter-value.ts';
 import { inWords } from '../format/words.ts';
 import { NameLabel, SeverityLabel } from '../records/cells.tsx';

@@ -1,10 +1,10 @@
+import type { Scope } from '@shared/contract/queries.ts';
 import type { RecordKind } from '@shared/contract/records.ts';
 import { FolderPlus, Hourglass, Radio, SearchX, TriangleAlert } from 'lucide-react';
 import { countOf } from '../format/numbers.ts';
 import { KIND_NOUNS } from '../format/words.ts';
 import { retryFailedQueries, useServiceQuery } from '../service/use-service-query.ts';
 import { choosePaths } from '../sources/actions.ts';
-import { useScope } from '../state/live.ts';
 import { setFilter } from '../state/navigation.ts';
 import { openOverlay } from '../state/overlay.ts';
 import { useStatus } from '../state/service-state.ts';
@@ -23,6 +23,9 @@ const addFolder = (
   </>
 );
 
+const useTotal = (scope: Omit<Scope, 'filter'>) =>
+  useServiceQuery('countRecords', { scope: { ...scope, filter: '' } }).result?.total;
+
 function Unreadable({ problems }: { problems: number }) {
   const [first] =
     useServiceQuery('listProblems', { offset: 0, limit: 1 }, { revision: problems }).result ?? [];
@@ -40,12 +43,10 @@ function Unreadable({ problems }: { problems: number }) {
 }
 
 /** Says why a list has no rows, and what to do next. */
-export function EmptyList({ kind }: { kind: RecordKind }) {
-  const { sources, indexing, problems } = useStatus((status) => status);
-  const scope = useScope(kind);
-  const total = useServiceQuery('countRecords', { scope }).result?.total;
-  const ofAnyKind = useServiceQuery('countRecords', { scope: { filter: '', asOf: scope.asOf } }).result
-    ?.total;
+export function EmptyList({ kind, scope }: { kind: RecordKind; scope: Scope }) {
+  const { sources, indexing, problems, sequence } = useStatus((status) => status);
+  const total = useTotal({ kind, asOf: scope.asOf });
+  const ofAnyKind = useTotal({ asOf: scope.asOf });
   const noun = KIND_NOUNS[kind];
 
   if (total === undefined || ofAnyKind === undefined) return null;
@@ -66,7 +67,7 @@ export function EmptyList({ kind }: { kind: RecordKind }) {
       </Message>
     );
   }
-  if (indexing) {
+  if (indexing || (ofAnyKind === 0 && sequence > scope.asOf.sequence)) {
     return (
       <Message icon={<Hourglass />} title="Reading the logs">
         The newest {noun}s appear first.

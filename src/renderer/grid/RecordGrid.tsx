@@ -58,6 +58,12 @@ export function RecordGrid({ kind, label, columns }: RecordGridProps) {
     .map((width, index) => (index === widths.length - 1 ? `minmax(${width}px, 1fr)` : `${width}px`))
     .join(' ');
 
+  const message = list.error ? (
+    <FailedList error={list.error} />
+  ) : (
+    list.loaded && list.rowCount === 0 && <EmptyList kind={kind} scope={list.loaded.listing.scope} />
+  );
+
   return (
     <div className={styles.frame} data-outdated={list.isOutdated}>
       <div
@@ -117,9 +123,9 @@ export function RecordGrid({ kind, label, columns }: RecordGridProps) {
       <div className={styles.columnMenu}>
         <ColumnMenu table={table} onReset={() => resetColumns(kind)} />
       </div>
-      {(list.error !== null || list.rowCount === 0) && (
+      {message && (
         <div className={styles.message} style={{ top: HEADER_HEIGHT }}>
-          {list.error ? <FailedList error={list.error} /> : <EmptyList kind={kind} />}
+          {message}
         </div>
       )}
       <LiveTail

@@ -32,11 +32,10 @@ export function toChartData({ start, bucketMs, totals, failures }: Histogram): u
 }
 
 function tickLabels(ticks: number[], clock: Clock): string[] {
-  const times = ticks.map((tick) => formatShortTime(tick, clock.zone));
   return ticks.map((tick, index) => {
-    const [day, time = ''] = [formatDay(tick, clock), times[index]];
+    const [day, time] = [formatDay(tick, clock), formatShortTime(tick, clock.zone)];
     if (time === '00:00') return day;
-    return index === 0 && !times.includes('00:00') ? `${day} ${time}` : time;
+    return index === 0 ? `${day} ${time}` : time;
   });
 }
 
@@ -72,7 +71,7 @@ export function createBucketChart(
     height,
     ms: 1,
     tzDate: (time) => (clock.zone === 'utc' ? uPlot.tzDate(new Date(time), 'Etc/UTC') : new Date(time)),
-    padding: [10, 22, 0, 22],
+    padding: [10, 32, 0, 32],
     legend: { show: false },
     cursor: { x: false, y: false, points: { show: false }, drag: { setScale: false, dist: MIN_DRAG_PIXELS } },
     scales: {

@@ -17,7 +17,7 @@ export function useKeys<Action extends string>(
   const onKeyDown = useEffectEvent((event: KeyboardEvent) => {
     const { target } = event;
     if (event.defaultPrevented || event.isComposing || !(target instanceof Element)) return;
-    if (target.closest('[role=dialog], [role=menu]')) return;
+    if (document.querySelector('[role=dialog], [role=menu]')) return;
     for (const action in table) {
       if (!table[action].keys.some((keys) => matchesKeys(event, keys) && isInReach(keys, target))) continue;
       event.preventDefault();

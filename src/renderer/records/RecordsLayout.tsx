@@ -50,7 +50,7 @@ export function RecordsLayout({ kind, facets, list, Details, detailsSize }: Reco
           {recordId !== undefined && (
             <>
               <Separator className={styles.separator} aria-label="Width of the details" />
-              <Panel id="details" defaultSize={detailsSize} minSize={320}>
+              <Panel id="details" defaultSize={detailsSize} minSize={364}>
                 <DetailsPanel id={recordId} Body={Details} onClose={() => setSelection(kind, null)} />
               </Panel>
             </>

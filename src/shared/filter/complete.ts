@@ -28,7 +28,7 @@ export const KEY_NOTES = {
   'arg.': 'An argument, as in arg.path:src/*',
   'since:': 'An age or a date, included',
   'until:': 'An age or a date, excluded',
-  'size>': 'Characters in the response, as in 10k',
+  'size>': 'Response characters, as in 10k',
   'version:': 'Version of the server',
   'session:': 'Id of the session',
   'client:': 'Name of the client',

@@ -1,0 +1,91 @@
+import { expect, test } from './support/fixtures.ts';
+import { callLines } from './support/logs.ts';
+
+test('keys move through rows and failures, and into the details and back', async ({ onSamples }) => {
+  const { selectedRows, details, ...window } = onSamples;
+  const steps = [
+    [['j'], 2],
+    [['j', 'ArrowDown', 'ArrowDown', 'k'], 4],
+    [['e'], 22],
+    [['e'], 24],
+    [['E'], 22],
+    [['End'], 61],
+    [['Home'], 2],
+  ];
+  for (const [keys, rowIndex] of steps) {
+    await window.press(...keys);
+    await expect(selectedRows).toHaveAttribute('aria-rowindex', String(rowIndex));
+    await expect(selectedRows).toBeInViewport();
+  }
+
+  await window.press('Enter');
+  await expect(details).toBeFocused();
+  await window.press('Escape');
+  await expect(window.grid).toBeFocused();
+  await window.press('Escape');
+  await expect(details).toBeHidden();
+
+  await window.press('?');
+  await expect(window.dialog('Keyboard shortcuts')).toContainText('Next failure');
+  await window.expectAccessible();
+  await window.press('Escape');
+  await expect(window.grid).toBeFocused();
+});
+
+test('columns are sorted, resized and hidden, and their layout is remembered', async ({
+  onSamples,
+  start,
+  samples,
+}) => {
+  const { page, rows } = onSamples;
+  const header = (window, name) => window.page.getByRole('columnheader', { name });
+  const widthOf = async (window) => (await header(window, 'Tool').boundingBox()).width;
+
+  await onSamples.button('Duration').click();
+  await expect(header(onSamples, 'Duration')).toHaveAttribute('aria-sort', 'descending');
+  await expect(rows.first()).toContainText('60.0 s');
+
+  const { x, y, width } = await header(onSamples, 'Tool').boundingBox();
+  await page.mouse.move(x + width - 1, y + 10);
+  await page.mouse.down();
+  await page.mouse.move(x + width + 49, y + 10, { steps: 4 });
+  await page.mouse.up();
+  await onSamples.button('Tool').press('Shift+ArrowRight');
+  await expect.poll(() => widthOf(onSamples)).toBe(width + 66);
+
+  await onSamples.button('Columns').click();
+  await page.getByRole('menuitemcheckbox', { name: 'Size' }).click();
+  await page.getByRole('menuitemcheckbox', { name: 'Version' }).click();
+  await expect(header(onSamples, 'Version')).toBeVisible();
+  await onSamples.app.close();
+
+  const again = await start(samples);
+  await expect(header(again, 'Version')).toBeVisible();
+  await expect(header(again, 'Size')).toBeHidden();
+  expect(await widthOf(again)).toBe(width + 66);
+});
+
+test('a list too long for the browser reaches its last row, and still moves by single rows', async ({
+  startOn,
+}) => {
+  const count = 400_000;
+  const { page, grid, rows, selectedRows, ...window } = await startOn(callLines(0, count));
+  expect(await grid.evaluate((element) => element.scrollHeight)).toBeLessThan((count * 26) / 2);
+
+  await grid.evaluate((element) => element.scrollTo(0, element.scrollHeight));
+  await expect(window.row('tool_0')).toBeInViewport({ ratio: 0.9 });
+
+  const first = Number(await rows.first().getAttribute('aria-rowindex'));
+  await rows.nth(5).hover();
+  await page.mouse.wheel(0, -26);
+  await expect(rows.first()).toHaveAttribute('aria-rowindex', String(first - 1));
+
+  await window.press('Home');
+  await expect(selectedRows).toContainText(`tool_${count - 1}`);
+  await window.press('End', 'k');
+  await expect(selectedRows).toHaveAttribute('aria-rowindex', String(count));
+  await expect(selectedRows).toBeInViewport();
+
+  await window.press('ControlOrMeta+a');
+  await expect(window.statusBar).toContainText('400,000 selected');
+});

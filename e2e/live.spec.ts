@@ -1,0 +1,53 @@
+import { rm } from 'node:fs/promises';
+import { expect, test } from './support/fixtures.ts';
+import { appendLines, callLines } from './support/logs.ts';
+
+test('while a row is selected, new rows wait behind a button', async ({ startOn }) => {
+  const { file, rows, selectedRows, ...window } = await startOn(callLines(0, 20));
+  await window.row('tool_15').click();
+  await appendLines(file, callLines(20, 12));
+  await expect(window.button('12 new')).toBeVisible();
+  await expect(rows.first()).toContainText('tool_19');
+  await expect(window.statusBar).toContainText('20 calls');
+
+  await window.button('12 new').click();
+  await expect(rows.first()).toContainText('tool_31');
+  await expect(selectedRows).toContainText('tool_15');
+  await window.press('j');
+  await expect(window.details.getByRole('heading', { name: 'tool_14' })).toBeVisible();
+});
+
+test('the scroll position holds while rows come and go above it', async ({ startOn }) => {
+  const { file, grid, rows, ...window } = await startOn(callLines(0, 500));
+  await grid.evaluate((element) => element.scrollTo(0, 100 * 26));
+  await expect(rows.first()).toContainText('tool_399');
+
+  const other = file.replace('garden', 'orchard');
+  await appendLines(other, callLines(500, 30));
+  await expect(window.button('30 new')).toBeVisible();
+  await expect(rows.first()).toContainText('tool_399');
+
+  await grid.evaluate((element) => element.scrollTo(0, 0));
+  await window.expectRowCount(530);
+  await grid.evaluate((element) => element.scrollTo(0, 130 * 26));
+  await expect(rows.first()).toContainText('tool_399');
+
+  await rm(other);
+  await window.expectRowCount(500);
+  await expect(window.row('tool_399')).toHaveAttribute('aria-rowindex', '102');
+  await expect(rows.first()).toContainText('tool_399');
+});
+
+test('a pause holds the list, under another filter too', async ({ startOn }) => {
+  const { file, ...window } = await startOn(callLines(0, 3));
+  await window.button('Live').click();
+  await appendLines(file, callLines(3, 2));
+  await expect(window.button('2 new')).toBeVisible();
+  await window.filter.fill('-tool:tool_0,tool_4');
+  await expect(window.button('1 new')).toBeVisible();
+  await window.expectRowCount(2);
+
+  await window.button('Paused').click();
+  await window.expectRowCount(3);
+  await expect(window.facet('Garden 3')).toBeVisible();
+});

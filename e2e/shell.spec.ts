@@ -1,0 +1,84 @@
+import { execFile } from 'node:child_process';
+import { promisify } from 'node:util';
+import { expect, test } from './support/fixtures.ts';
+import { commandFor, environmentFor } from './support/launch.ts';
+
+test('a second start opens its paths in the first window', async ({ start, samples, home }) => {
+  const window = await start();
+  const { executablePath, args } = commandFor(['Docs_Finder']);
+  await promisify(execFile)(executablePath, args, { cwd: samples, env: environmentFor(home) });
+  await window.expectRowCount(24);
+  expect(window.app.windows()).toHaveLength(1);
+});
+
+test('the window, its theme and its time zone are remembered', async ({ onSamples, start, samples }) => {
+  const bounds = { x: 40, y: 60, width: 1024, height: 680 };
+  const boundsOf = ({ app }) =>
+    app.evaluate(({ BrowserWindow }) => BrowserWindow.getAllWindows()[0].getBounds());
+  await expect(onSamples.rows.first()).toContainText('15:41:17');
+  await onSamples.app.evaluate(
+    ({ BrowserWindow }, to) => BrowserWindow.getAllWindows()[0].setBounds(to),
+    bounds,
+  );
+  await onSamples.chooseMenuItem('theme:dark');
+  await onSamples.chooseMenuItem('timeZone:utc');
+  await expect(onSamples.rows.first()).toContainText('13:41:17');
+  await expect.poll(() => boundsOf(onSamples)).toEqual(bounds);
+  await onSamples.app.close();
+
+  const again = await start(samples);
+  await expect(again.rows.first()).toContainText('13:41:17');
+  await expect(again.page.locator('html')).toHaveCSS('color-scheme', 'dark');
+  expect(await boundsOf(again)).toEqual(bounds);
+  await again.expectRowCount(60);
+  await again.press('e');
+  await expect(again.details).toContainText('Unknown SKU');
+  await again.expectAccessible();
+});
+
+test('the page has no Node, no permissions and no other windows, and its calls are checked', async ({
+  onSamples: { page },
+}) => {
+  const seen = await page.evaluate(async () => ({
+    url: location.href,
+    node: typeof require + typeof process,
+    opened: window.open('about:blank'),
+    permission: await Notification.requestPermission(),
+    unknownCall: await window.tooltrail.call(-1, 'openPaths', {}),
+    badRequest: await window.tooltrail.call(-2, 'listProblems', { offset: -1, limit: 1 }),
+    madeUpFile: await window.tooltrail.dropFiles([new File([], 'logs')], 'open'),
+  }));
+  const refusal = { error: expect.any(String) };
+  expect(seen).toEqual({
+    url: 'tooltrail://app/',
+    node: 'undefinedundefined',
+    opened: null,
+    permission: 'denied',
+    unknownCall: refusal,
+    badRequest: refusal,
+    madeUpFile: refusal,
+  });
+  const response = await page.reload();
+  expect(response.headers()['content-security-policy']).toContain("default-src 'none'; script-src 'self'");
+});
+
+test('after a crash of the page, the user is told and can reload it', async ({ onSamples: { app } }) => {
+  const message = await app.evaluate(({ BrowserWindow, dialog }) => {
+    const { webContents } = BrowserWindow.getAllWindows()[0];
+    return new Promise((resolve) => {
+      dialog.showMessageBox = async (_window, { message, buttons }) => {
+        webContents.once('did-finish-load', () => resolve(message));
+        return { response: buttons.indexOf('Reload') };
+      };
+      webContents.forcefullyCrashRenderer();
+    });
+  });
+  expect(message).toContain('stopped working');
+
+  // Playwright has given the crashed page up, so the new one is read through Electron.
+  const pageText = () =>
+    app.evaluate(({ BrowserWindow }) =>
+      BrowserWindow.getAllWindows()[0].webContents.executeJavaScript('document.body.innerText'),
+    );
+  await expect.poll(pageText).toContain('60 calls');
+});

@@ -1,0 +1,28 @@
+import { _electron } from '@playwright/test';
+import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+
+export const ROOT = fileURLToPath(new URL('../..', import.meta.url));
+
+/** The program and its arguments, as `npm start` runs them. */
+export const commandFor = (paths) => ({
+  executablePath: process.env.ELECTRON_EXEC_PATH,
+  args: [...(process.getuid?.() === 0 ? ['--no-sandbox'] : []), ROOT, ...paths],
+});
+
+/** Keeps the app away from the logs and settings of whoever runs it. */
+export const environmentFor = (home) => ({
+  ...process.env,
+  HOME: home,
+  USERPROFILE: home,
+  LOCALAPPDATA: join(home, 'data'),
+  XDG_DATA_HOME: join(home, 'data'),
+  XDG_CONFIG_HOME: join(home, 'config'),
+  XDG_CACHE_HOME: join(home, 'cache'),
+  TOOLTRAIL_HOME: join(home, 'tooltrail'),
+  TZ: 'Europe/Berlin',
+});
+
+export const launchApp = (home, paths) =>
+  // Playwright would otherwise force a light colour scheme on the page.
+  _electron.launch({ ...commandFor(paths), env: environmentFor(home), colorScheme: null });

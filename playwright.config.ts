@@ -1,0 +1,12 @@
+import { defineConfig } from '@playwright/test';
+
+export default defineConfig({
+  testDir: 'e2e',
+  // Windows on one display take the focus from each other, which closes menus.
+  workers: 1,
+  forbidOnly: true,
+  reporter: 'list',
+  // No test measures time. These only end a hang, so they leave room for a busy machine.
+  timeout: 180_000,
+  expect: { timeout: 45_000 },
+});
