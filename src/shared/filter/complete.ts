@@ -1,4 +1,5 @@
 import { OUTCOMES } from '../contract/records.ts';
+import { ITEM_STATUSES } from '../contract/triage.ts';
 import { FIELD_KEYS, type FieldKey, type Span } from './terms.ts';
 import { quoteValue, tokenize, type Token } from './tokens.ts';
 
@@ -36,6 +37,8 @@ export const KEY_NOTES = {
   'origin:': 'What wrote the log',
   'type:': 'Type of a report',
   'severity:': 'Severity of a report',
+  'status:': 'Triage status of a report or failure',
+  'item:': 'Id of a feedback or error item',
 };
 
 const TIMES = ['15m', '1h', '24h', '7d', 'today', 'yesterday'];
@@ -43,6 +46,7 @@ const TIMES = ['15m', '1h', '24h', '7d', 'today', 'yesterday'];
 const FIXED_VALUES: Partial<Record<NonNullable<Token['key']>, readonly string[]>> = {
   is: ['failed', 'call', 'feedback'],
   outcome: OUTCOMES,
+  status: ITEM_STATUSES,
   duration: ['100ms', '500ms', '1s', '10s'],
   size: ['1k', '10k', '100k'],
   since: TIMES,

@@ -1,5 +1,6 @@
 import { distance } from 'fastest-levenshtein';
 import { OUTCOMES } from '../contract/records.ts';
+import { ITEM_STATUSES } from '../contract/triage.ts';
 import {
   FILTER_KEYS,
   IS_VALUES,
@@ -20,7 +21,7 @@ const OPERATORS = ['<', '<=', '>', '>='] as const;
 /** The keys whose values come from a fixed set. */
 const CLOSED_VALUES: Partial<Record<FieldKey, readonly string[]>> = {
   outcome: OUTCOMES,
-  status: ['new', 'accepted', 'resolved', 'dismissed', 'duplicate', 'regressed'],
+  status: ITEM_STATUSES,
 };
 
 const MEASURES = {

@@ -13,6 +13,7 @@ export const FIELD_KEYS = [
   'type',
   'severity',
   'status',
+  'item',
 ] as const;
 export type FieldKey = (typeof FIELD_KEYS)[number];
 

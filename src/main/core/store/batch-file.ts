@@ -73,15 +73,14 @@ export class BatchWriter<Row> {
 /** One buffer is one thread's share of the work. */
 const BUFFER_BYTES = 4 * 2 ** 20;
 
-/** Rows get the sequence numbers that follow `lastSequence`. */
-export function insertBatch<Row>(table: Table<Row>, file: BatchFile, lastSequence: number): Sql {
+/** A query for the file's rows, which get the sequence numbers that follow `lastSequence`. */
+export function batchRows<Row>(table: Table<Row>, file: BatchFile, lastSequence: number): Sql {
   const columns = table.columns.map(({ name, type }) => trusted(`${name}: '${type}'`));
   const maxLineBytes = file.longestRowBytes + 16;
   const hasLongRows = maxLineBytes * 4 > BUFFER_BYTES;
   // read_csv takes its path as a glob, in which brackets make a character literal.
   const path = file.path.replace(/[*?[]/g, '[$&]');
   return sql`
-    INSERT INTO ${trusted(table.name)}
     SELECT * REPLACE (${lastSequence} + seq AS seq)
     FROM read_csv(
       ${path}, columns = {seq: 'BIGINT', ${list(columns)}},

@@ -1,10 +1,11 @@
-import { FAILED_OUTCOMES } from '@shared/contract/records.ts';
-import type { Condition, FieldKey, Term } from '@shared/filter/terms.ts';
+import type { Condition, FieldKey, Pattern, Term } from '@shared/filter/terms.ts';
 import { resolveTimeBound } from '@shared/filter/values.ts';
+import { IS_FAILED } from './derived-columns.ts';
+import { OWN_DUPLICATE_STATUS, RECORD_STATUS, ROOT_ID } from './item-status.ts';
 import { argumentPattern, argumentWordPattern, searchable, valuePattern } from './search-text.ts';
-import { allOf, anyOf, list, sql, trusted, type Sql } from './sql.ts';
+import { allOf, anyOf, sql, trusted, type Sql } from './sql.ts';
 
-export const IS_FAILED = sql`outcome IN (${list(FAILED_OUTCOMES)})`;
+export { IS_FAILED };
 
 export const FIELD_COLUMNS: Record<FieldKey, Sql> = {
   server: sql`server`,
@@ -17,9 +18,15 @@ export const FIELD_COLUMNS: Record<FieldKey, Sql> = {
   outcome: sql`outcome`,
   type: sql`feedback_type`,
   severity: sql`severity`,
-  // Every report and failure is new until it is triaged.
-  status: sql`CASE WHEN kind = 'feedback' OR ${IS_FAILED} THEN 'new' END`,
+  status: RECORD_STATUS,
+  item: ROOT_ID,
 };
+
+/** A duplicate's records answer to the item that took them over, and also to their own. */
+const OWN_COLUMNS: Partial<Record<FieldKey, Sql>> = { status: OWN_DUPLICATE_STATUS, item: sql`item_id` };
+
+export const matchesValue = (column: Sql, patterns: Pattern[]) =>
+  sql`regexp_full_match(${column}, ${valuePattern(patterns)}, 'i')`;
 
 const MEASURE_COLUMNS = { duration: sql`duration_ms`, size: sql`size` };
 
@@ -48,7 +55,11 @@ function conditionSql(condition: Condition, now: number): Sql {
         ),
       );
     case 'field':
-      return sql`regexp_full_match(${FIELD_COLUMNS[condition.key]}, ${valuePattern(condition.patterns)}, 'i')`;
+      return anyOf(
+        [FIELD_COLUMNS[condition.key], OWN_COLUMNS[condition.key]].flatMap((column) =>
+          column ? matchesValue(column, condition.patterns) : [],
+        ),
+      );
     case 'argument':
       return sql`regexp_matches(arguments, ${argumentPattern(condition.path, condition.patterns)}, 'i')`;
     case 'is':

@@ -1,6 +1,8 @@
 import { rm } from 'node:fs/promises';
-import { insertBatch, type BatchFile } from './batch-file.ts';
+import type { SoftErrorRule } from '@shared/contract/triage.ts';
+import { batchRows, type BatchFile } from './batch-file.ts';
 import type { Database } from './database.ts';
+import { withDerivedColumns } from './derived-columns.ts';
 import { fileKeyOf, type FileState } from './file-state.ts';
 import { isAt, type RecordPlace } from './record-id.ts';
 import { PROBLEMS, RECORDS } from './schema.ts';
@@ -17,9 +19,15 @@ export interface Change {
   problems?: BatchFile;
 }
 
+/** What the rows in the index were loaded under. */
+export interface LoadState {
+  sequence: number;
+  rules: SoftErrorRule[];
+}
+
 const keysOf = (files: FileState[]) => list(files.map(fileKeyOf));
 
-function* statementsOf(change: Change, lastSequence: number): Generator<Sql> {
+function* statementsOf(change: Change, { sequence, rules }: LoadState): Generator<Sql> {
   const { dropped, withdrawn, files, records, problems } = change;
   if (dropped.length > 0) {
     for (const table of [sql`records`, sql`problems`, sql`files`]) {
@@ -27,8 +35,10 @@ function* statementsOf(change: Change, lastSequence: number): Generator<Sql> {
     }
   }
   if (withdrawn.length > 0) yield sql`DELETE FROM records WHERE ${anyOf(withdrawn.map(isAt))}`;
-  if (records?.rows) yield insertBatch(RECORDS, records, lastSequence);
-  if (problems?.rows) yield insertBatch(PROBLEMS, problems, 0);
+  if (records?.rows) {
+    yield sql`INSERT INTO records ${withDerivedColumns(batchRows(RECORDS, records, sequence), rules)}`;
+  }
+  if (problems?.rows) yield sql`INSERT INTO problems ${batchRows(PROBLEMS, problems, 0)}`;
   if (files.length > 0) {
     const rows = files.map((file) => ({
       file_key: fileKeyOf(file),
@@ -46,9 +56,9 @@ function* statementsOf(change: Change, lastSequence: number): Generator<Sql> {
 }
 
 /** Rows and offsets go in together, so that a kill neither doubles nor loses a record. */
-export async function commitChange(database: Database, change: Change, lastSequence: number) {
+export async function commitChange(database: Database, change: Change, state: LoadState) {
   try {
-    await database.transaction([...statementsOf(change, lastSequence)]);
+    await database.transaction([...statementsOf(change, state)]);
   } finally {
     for (const batch of [change.records, change.problems])
       if (batch?.rows) await rm(batch.path, { force: true });
@@ -57,8 +67,12 @@ export async function commitChange(database: Database, change: Change, lastSeque
 
 export async function loadProgress(database: Database) {
   const rows = await database.all<{ state: string }>(sql`SELECT state FROM files`);
-  const { sequence } = await database.one<{ sequence: number }>(
-    sql`SELECT coalesce(max(seq), 0) AS sequence FROM records`,
+  const { sequence, rules } = await database.one<{ sequence: number; rules: string }>(
+    sql`SELECT coalesce(max(seq), 0) AS sequence, (FROM applied_rules) AS rules FROM records`,
   );
-  return { files: rows.map(({ state }) => JSON.parse(state) as FileState), sequence };
+  return {
+    files: rows.map(({ state }) => JSON.parse(state) as FileState),
+    sequence,
+    rules: JSON.parse(rules) as SoftErrorRule[],
+  };
 }

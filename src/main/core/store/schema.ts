@@ -1,9 +1,10 @@
 import type { Entry } from '../formats/entry.ts';
 import type { Line } from '../tail/lines.ts';
+import { DERIVED_DEFINITIONS } from './derived-columns.ts';
 import { flattenArguments, joinValues, searchable } from './search-text.ts';
 
 /** Raise it with any change to these tables or to what a line becomes. An index of another version is rebuilt. */
-export const INDEX_VERSION = 1;
+export const INDEX_VERSION = 2;
 
 export interface Column<Row> {
   name: string;
@@ -67,9 +68,8 @@ export const RECORDS: Table<RecordInput> = {
     text('user_id', ({ entry }) => entry.user),
     text('origin', ({ entry }) => entry.origin),
     text('logged_outcome', ({ entry }) => entry.outcome),
-    text('outcome', ({ entry, softError }) => (softError === undefined ? entry.outcome : 'soft_error')),
     text('error_message', ({ entry }) => entry.errorMessage),
-    text('soft_error', ({ softError }) => softError),
+    text('built_in_soft_error', ({ softError }) => softError),
     text('error_code', ({ entry }) => entry.errorCode),
     text('feedback_type', ({ entry }) => entry.feedbackType),
     text('severity', ({ entry }) => entry.severity),
@@ -99,8 +99,9 @@ const definitions = <Row>({ columns }: Table<Row>) =>
 // There are no keys or indexes: they would slow loading down, and every query is a scan.
 export const CREATE_TABLES = `
   BEGIN;
-  CREATE TABLE records (seq BIGINT, ${definitions(RECORDS)});
+  CREATE TABLE records (seq BIGINT, ${definitions(RECORDS)}, ${DERIVED_DEFINITIONS});
   CREATE TABLE problems (seq BIGINT, ${definitions(PROBLEMS)});
   CREATE TABLE files (file_key BIGINT, path VARCHAR, state VARCHAR);
+  CREATE TABLE applied_rules AS SELECT '[]' AS rules;
   CREATE TABLE index_version AS SELECT ${INDEX_VERSION} AS version;
   COMMIT;`;

@@ -1,6 +1,10 @@
+import { isDeepStrictEqual } from 'node:util';
 import pLimit from 'p-limit';
+import type { SoftErrorRule } from '@shared/contract/triage.ts';
 import { Database, type IndexDamagedError } from './database.ts';
+import { deriveAgain } from './derived-columns.ts';
 import type { FileState } from './file-state.ts';
+import { mirrorDecisions, type StandingDecision } from './item-status.ts';
 import { commitChange, loadProgress, type Change } from './loader.ts';
 import { QueryContext, type QuerySource } from './query-context.ts';
 import { ScratchTables } from './scratch-tables.ts';
@@ -16,6 +20,8 @@ export class Store implements QuerySource {
   readonly files = new Map<string, FileState>();
   sequence = 0;
   removals = 0;
+  rules: SoftErrorRule[] = [];
+  #decisions: StandingDecision[] = [];
   readonly #slot: Slot;
   readonly #commits = pLimit(1);
   #damage: IndexDamagedError | undefined;
@@ -39,9 +45,11 @@ export class Store implements QuerySource {
       if (isOpen) onDamage();
     });
     try {
-      const { files, sequence } = await loadProgress(store.database);
+      const { files, sequence, rules } = await loadProgress(store.database);
       for (const file of files) store.files.set(file.path, file);
       store.sequence = sequence;
+      store.rules = rules;
+      await store.database.all(mirrorDecisions([]));
     } catch (error) {
       await store.close();
       if (store.#damage) return Store.open(folder, onDamage);
@@ -62,13 +70,30 @@ export class Store implements QuerySource {
   commit(change: Change): Promise<void> {
     return this.#commits(async () => {
       clearTimeout(this.#checkpointTimer);
-      await commitChange(this.database, change, this.sequence);
+      await commitChange(this.database, change, this);
       for (const { path } of change.dropped) this.files.delete(path);
       for (const file of change.files) this.files.set(file.path, file);
       this.sequence += change.records?.rows ?? 0;
       if (change.dropped.length > 0 || change.withdrawn.length > 0) this.removals++;
       this.#checkpointWhenIdle(change.records?.bytes ?? 0);
     });
+  }
+
+  /** The patterns must be valid, since every later commit runs them. */
+  setRules(rules: SoftErrorRule[]): Promise<void> {
+    return this.#commits(async () => {
+      if (isDeepStrictEqual(rules, this.rules)) return;
+      await this.database.transaction(deriveAgain(rules));
+      this.rules = rules;
+      this.removals++;
+    });
+  }
+
+  async setDecisions(decisions: StandingDecision[]) {
+    if (isDeepStrictEqual(decisions, this.#decisions)) return;
+    await this.database.all(mirrorDecisions(decisions));
+    this.#decisions = decisions;
+    this.removals++;
   }
 
   async query<Result>(signal: AbortSignal | undefined, work: (context: QueryContext) => Promise<Result>) {

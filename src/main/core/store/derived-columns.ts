@@ -1,0 +1,55 @@
+// Columns that follow from the loaded ones and the user's soft-error rules. A changed rule rewrites them in place.
+import { FAILED_OUTCOMES } from '@shared/contract/records.ts';
+import type { SoftErrorRule } from '@shared/contract/triage.ts';
+import { errorItemId, FEEDBACK_ITEM_ID } from './item-id.ts';
+import { searchable } from './search-text.ts';
+import { allOf, anyOf, list, sql, type Sql } from './sql.ts';
+
+export const DERIVED_DEFINITIONS = 'soft_error VARCHAR, outcome VARCHAR, item_id VARCHAR';
+
+export const IS_FAILED = sql`outcome IN (${list(FAILED_OUTCOMES)})`;
+
+/** What a failure says, for grouping and as an item's title. */
+export const FAILURE_TEXT = sql`coalesce(nullif(soft_error, ''), nullif(error_message, ''), error_code)`;
+
+const MAX_MESSAGE_LENGTH = 2000;
+
+const isNamed = (column: Sql, name: string | null) =>
+  name === null ? [] : [sql`lower(${column}) = lower(${searchable(name)})`];
+
+export const matchesRule = ({ pattern, server, tool }: SoftErrorRule) =>
+  allOf([
+    sql`logged_outcome = 'ok'`,
+    ...isNamed(sql`server`, server),
+    ...isNamed(sql`tool`, tool),
+    sql`regexp_matches(response, ${searchable(pattern)}, 'i')`,
+  ]);
+
+/** Adds the derived columns to rows of loaded ones. */
+export const withDerivedColumns = (rows: Sql, rules: SoftErrorRule[]) => sql`
+  SELECT *,
+    CASE WHEN kind = 'feedback' THEN ${FEEDBACK_ITEM_ID} WHEN ${IS_FAILED} THEN ${errorItemId(FAILURE_TEXT)} END AS item_id
+  FROM (
+    SELECT *, CASE WHEN soft_error IS NULL THEN logged_outcome ELSE 'soft_error' END AS outcome
+    FROM (
+      SELECT *, coalesce(
+        built_in_soft_error,
+        CASE WHEN ${anyOf(rules.map(matchesRule))}
+          THEN regexp_extract(left(response, ${MAX_MESSAGE_LENGTH}), '^[^\r\n]*') END
+      ) AS soft_error
+      FROM (${rows})
+    )
+  )`;
+
+export function deriveAgain(rules: SoftErrorRule[]): Sql[] {
+  const affected = sql`
+    SELECT * EXCLUDE (soft_error, outcome, item_id) FROM records
+    WHERE built_in_soft_error IS NULL AND (soft_error IS NOT NULL OR ${anyOf(rules.map(matchesRule))})`;
+  return [
+    sql`
+      UPDATE records SET soft_error = derived.soft_error, outcome = derived.outcome, item_id = derived.item_id
+      FROM (${withDerivedColumns(affected, rules)}) AS derived
+      WHERE records.seq = derived.seq`,
+    sql`UPDATE applied_rules SET rules = ${JSON.stringify(rules)}`,
+  ];
+}

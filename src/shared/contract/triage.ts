@@ -1,0 +1,165 @@
+import { z } from 'zod';
+import { scopeSchema, type Histogram, type ValueCount } from './queries.ts';
+import type { RecordRow } from './records.ts';
+
+export const ITEM_KINDS = ['feedback', 'error'] as const;
+export type ItemKind = (typeof ITEM_KINDS)[number];
+
+/** What a user can decide. */
+export const DECIDED_STATUSES = ['new', 'accepted', 'resolved', 'dismissed', 'duplicate'] as const;
+export type DecidedStatus = (typeof DECIDED_STATUSES)[number];
+
+export const ITEM_STATUSES = [...DECIDED_STATUSES, 'regressed'] as const;
+export type ItemStatus = (typeof ITEM_STATUSES)[number];
+
+/** The statuses that ask for a decision. */
+export const INBOX_STATUSES = ['new', 'regressed'] as const;
+
+/** Reports or failed calls that say the same. Its figures cover the records that the filter matches. */
+export interface Item {
+  id: string;
+  kind: ItemKind;
+  /** The newest title or error message. */
+  title: string;
+  server: string;
+  tool: string | null;
+  status: ItemStatus;
+  count: number;
+  sessions: number;
+  /** Epoch milliseconds. */
+  firstSeen: number;
+  lastSeen: number;
+  type: string | null;
+  /** The highest that any report gave. */
+  severity: string | null;
+  /** The item whose figures include this one's. */
+  duplicateOf: string | null;
+}
+
+export interface ItemCounts {
+  /** Items that the filter matches. */
+  byStatus: Record<ItemStatus, number>;
+  /** The records behind them. */
+  records: number;
+  /** New and regressed items, whatever the filter. */
+  inbox: number;
+}
+
+export interface HistoryEntry {
+  /** Shared by all that one action decided, and what `undo` takes. */
+  action: string;
+  time: number;
+  /** Null for a note alone. */
+  status: DecidedStatus | null;
+  note: string | null;
+  duplicateOf: string | null;
+  /** For a resolution: the versions that do not reopen it. Null when any later occurrence does. */
+  versions: (string | null)[] | null;
+  isUndone: boolean;
+}
+
+export interface ArgumentChange {
+  path: string;
+  /** As JSON. Null when the call did not have this argument. */
+  before: string | null;
+  after: string | null;
+}
+
+/** What agents did after an error: their next call of the same tool in the same session. */
+export interface Recovery {
+  /** Failures whose next call has a known outcome. */
+  retried: number;
+  succeeded: number;
+  /** The newest of those that succeeded. */
+  examples: { failedId: string; succeededId: string; changes: ArgumentChange[] }[];
+}
+
+/** All that is known of an item, whatever the filter. */
+export interface ItemDetails extends Item {
+  /** Oldest first. */
+  versions: (Omit<ValueCount, 'value'> & { value: string | null })[];
+  trend: Histogram;
+  /** Whether a resolution will hold "as of now" unless told otherwise. */
+  hasOneVersion: boolean;
+  history: HistoryEntry[];
+  duplicates: Item[];
+}
+
+/** A record's neighbours in its session, oldest first. */
+export interface Surroundings {
+  before: RecordRow[];
+  after: RecordRow[];
+}
+
+export interface Alert {
+  reason: 'high-severity' | 'regressed';
+  item: Item;
+}
+
+export const softErrorRuleSchema = z.object({
+  /** A regular expression in RE2's syntax, sought anywhere in the response, in any letter case. */
+  pattern: z.string().min(1),
+  server: z.string().nullable(),
+  tool: z.string().nullable(),
+});
+export type SoftErrorRule = z.infer<typeof softErrorRuleSchema>;
+
+export interface RulePreview {
+  /** Calls that are flagged fine and that the rule matches. */
+  count: number;
+  examples: (RecordRow & { excerpt: string })[];
+}
+
+const itemId = z.object({ id: z.string() });
+const itemScope = z.object({ scope: scopeSchema.omit({ kind: true }), kind: z.enum(ITEM_KINDS).optional() });
+
+export const decisionRequestSchema = z.object({
+  ids: z.array(z.string()).min(1),
+  /** Left out for a note alone. */
+  status: z.enum(DECIDED_STATUSES).optional(),
+  note: z.string().optional(),
+  duplicateOf: z.string().optional(),
+  asOfNow: z.boolean().optional(),
+});
+export type DecisionRequest = z.infer<typeof decisionRequestSchema>;
+
+export const triageRequests = {
+  listItems: itemScope.extend({
+    statuses: z.array(z.enum(ITEM_STATUSES)).min(1).optional(),
+    /** Part of the title. */
+    title: z.string().optional(),
+    order: z.enum(['urgency', 'count', 'newest']).optional(),
+    offset: z.int().nonnegative(),
+    limit: z.int().positive(),
+  }),
+  countItems: itemScope,
+  getItem: itemId.extend({ utcOffsetMs: z.int() }),
+  similarItems: itemId,
+  itemRecovery: itemId,
+  itemMarkdown: itemId,
+  surroundings: z.object({ id: z.string() }),
+  decide: decisionRequestSchema,
+  undoDecision: z.object({ action: z.string() }),
+  previewRule: softErrorRuleSchema,
+  saveRule: softErrorRuleSchema,
+  deleteRule: softErrorRuleSchema,
+};
+
+export interface TriageResults {
+  listItems: Item[];
+  countItems: ItemCounts;
+  getItem: ItemDetails;
+  /** The most alike first. */
+  similarItems: Item[];
+  itemRecovery: Recovery;
+  /** A redacted bug report. */
+  itemMarkdown: string;
+  /** Takes a record's id. */
+  surroundings: Surroundings;
+  /** What `undoDecision` takes. */
+  decide: { action: string };
+  undoDecision: null;
+  previewRule: RulePreview;
+  saveRule: null;
+  deleteRule: null;
+}
