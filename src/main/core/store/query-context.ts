@@ -74,10 +74,17 @@ export class QueryContext {
   /** A table of the scope's `seq` and `failed`, whose `rowid` is the position in the sorted list. */
   async ordered(scope: Scope, sort: Sort): Promise<Sql> {
     const where = await this.where(scope);
-    const rows = sql`SELECT seq, ${IS_FAILED} AS failed FROM records WHERE ${where} ORDER BY ${orderSql(sort)}`;
+    return this.kept(
+      sql`SELECT seq, ${IS_FAILED} AS failed FROM records WHERE ${where} ORDER BY ${orderSql(sort)}`,
+      scope,
+    );
+  }
+
+  /** A table of a query's rows, in their order, which later requests share. The query must keep to the scope's `asOf`. */
+  kept(rows: Sql, { asOf }: Pick<Scope, 'asOf'>): Promise<Sql> {
     return this.#acquire([rows, this.#source.removals], async (table) => {
       if (table.filledTo === undefined) await this.all(sql`CREATE OR REPLACE TABLE ${table.name} AS ${rows}`);
-      table.filledTo = scope.asOf.sequence;
+      table.filledTo = asOf.sequence;
     });
   }
 

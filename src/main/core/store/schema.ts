@@ -4,7 +4,7 @@ import { DERIVED_DEFINITIONS } from './derived-columns.ts';
 import { flattenArguments, joinValues, searchable } from './search-text.ts';
 
 /** Raise it with any change to these tables or to what a line becomes. An index of another version is rebuilt. */
-export const INDEX_VERSION = 2;
+export const INDEX_VERSION = 3;
 
 export interface Column<Row> {
   name: string;
@@ -82,6 +82,7 @@ export const RECORDS: Table<RecordInput> = {
       value: ({ entry }) => joinValues(entry.texts) || null,
       isProse: true,
     },
+    { ...text('intent', ({ entry }) => entry.intent), isProse: true },
     { ...text('response', ({ entry }) => entry.response), isProse: true },
   ],
 };
