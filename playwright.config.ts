@@ -7,6 +7,7 @@ export default defineConfig({
   forbidOnly: true,
   reporter: 'list',
   // No test measures time. These only end a hang, so they leave room for a busy machine.
-  timeout: 180_000,
-  expect: { timeout: 45_000 },
+  timeout: 90_000,
+  expect: { timeout: 20_000 },
+  use: { actionTimeout: 20_000 },
 });

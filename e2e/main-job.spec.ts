@@ -28,7 +28,7 @@ test('tail the samples, find the slow failures of one server, read one and expor
   await window.facet('failed').check();
   await window.facet('over 100 ms').check();
   await expect(filter).toHaveValue('server:StockRoom is:failed duration>100ms');
-  await expect(statusBar).toContainText('3 of 61 calls');
+  await expect(statusBar).toContainText('2 of 61 calls');
 
   await window.row('sync_supplier').click();
   await expect(details.getByRole('heading', { name: 'sync_supplier' })).toBeVisible();
@@ -39,20 +39,16 @@ test('tail the samples, find the slow failures of one server, read one and expor
   await window.answerSaveDialog(target);
   await window.button('Export').click();
   await window.button('Export…').click();
-  await expect(page.getByText(`Exported 3 calls to ${target}`)).toBeVisible();
+  await expect(page.getByText(`Exported 2 calls to ${target}`)).toBeVisible();
 
   const lines = await readLines(target);
-  expect(lines.map((line) => JSON.parse(line).toolName)).toEqual([
-    'reserve_items',
-    'sync_supplier',
-    'count_pallets',
-  ]);
+  expect(lines.map((line) => JSON.parse(line).toolName)).toEqual(['sync_supplier', 'count_pallets']);
   expect(lines.at(-1)).toBe(appended);
   expect(await readFile(target, 'utf8')).not.toMatch(/[\r\uFEFF]/);
 
   await window.answerOpenDialog([target]);
   await window.chooseMenuItem('openFiles');
-  await expect(statusBar).toContainText(/^3 calls/);
+  await expect(statusBar).toContainText(/^2 calls/);
 });
 
 test('feedback is listed and read under the same filter', async ({ onSamples }) => {

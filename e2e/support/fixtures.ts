@@ -24,13 +24,14 @@ export const test = base.extend({
   },
 
   /** Starts the app. An error on the page, a breach of its security policy included, fails the test. */
-  start: async ({ home }, use) => {
+  start: async ({ home, actionTimeout }, use) => {
     const apps = [];
     const errors = [];
     await use(async (...paths) => {
       const app = await launchApp(home, paths);
       apps.push(app);
       const page = await app.firstWindow();
+      page.setDefaultTimeout(actionTimeout);
       page.on('pageerror', (error) => errors.push(error.message));
       page.on('console', (message) => message.type() === 'error' && errors.push(message.text()));
       const window = appWindow(app, page);

@@ -1,3 +1,4 @@
+import { finishTyping } from './navigation.ts';
 import { createStore, useStore } from './store.ts';
 
 export type Overlay = 'sources' | 'export' | 'help' | 'savedFilters';
@@ -7,6 +8,8 @@ const overlayStore = createStore<Overlay | null>(null);
 export const useOverlay = () => useStore(overlayStore);
 
 export function openOverlay(overlay: Overlay): void {
+  // A dialog works on the filter as it is typed, also within the pause before that runs.
+  finishTyping();
   // Closing the export dialog would cancel a running export.
   if (overlayStore.get() !== 'export') overlayStore.set(overlay);
 }
