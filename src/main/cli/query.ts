@@ -1,7 +1,7 @@
 import { Command, InvalidArgumentError, Option } from 'commander';
 import type { Scope } from '@shared/contract/queries.ts';
 import type { Status } from '@shared/contract/status.ts';
-import type { Extract, Service } from '../core/service/service-api.ts';
+import type { Export, Service } from '../core/service/service-api.ts';
 import { follow } from './follow.ts';
 import { pathOption, readFilter, reportProblems, withService, type PathOptions } from './session.ts';
 import { tableHeader, tableRow } from './table.ts';
@@ -16,7 +16,10 @@ interface QueryOptions extends PathOptions {
   count?: boolean;
   limit?: number;
   follow?: boolean;
+  redact?: boolean;
 }
+
+type Extract = Omit<Export, 'format'>;
 
 function parseLimit(text: string): number {
   if (!/^\d{1,15}$/.test(text)) throw new InvalidArgumentError('It must be a whole number.');
@@ -52,7 +55,7 @@ async function saveRecords(
 
 async function query(words: string[], options: QueryOptions) {
   const filter = readFilter(words);
-  const { limit, out } = options;
+  const { limit, out, redact } = options;
   const format = options.format ?? defaultFormat(out);
   const scopeAt = ({ sequence }: Status): Scope => ({ filter, asOf: { sequence, time: startedAt } });
   const startedAt = Date.now();
@@ -65,15 +68,15 @@ async function query(words: string[], options: QueryOptions) {
         const { matched } = await service.calls.countRecords({ scope }, signal);
         await print(`${Math.min(matched, limit ?? Infinity)}\n`);
       } else if (out === undefined) {
-        await printRecords(service, { scope, limit }, format, signal);
+        await printRecords(service, { scope, limit, redact }, format, signal);
       } else {
-        await saveRecords(service, { scope, limit }, format, out, signal);
+        await saveRecords(service, { scope, limit, redact }, format, out, signal);
       }
       return status;
     }, signal);
     if (!options.follow) return;
     await follow(service, printed, signal, (status, after) =>
-      printRecords(service, { scope: scopeAt(status), after }, format, signal),
+      printRecords(service, { scope: scopeAt(status), after, redact }, format, signal),
     );
   });
 }
@@ -88,12 +91,13 @@ export const queryCommand = () =>
     .addOption(new Option('--count', 'print only the number of matches').conflicts(['out', 'follow']))
     .option('--limit <n>', 'only the newest n', parseLimit)
     .addOption(new Option('--follow', 'keep printing new records').conflicts('out'))
+    .option('--redact', 'take out secrets and personal data, as far as patterns find them')
     .addHelpText(
       'after',
       `
 Examples:
   tooltrail query 'server:StockRoom is:failed duration>100ms'
-  tooltrail query is:feedback since:7d --out feedback.csv
+  tooltrail query is:feedback since:7d --redact --out feedback.csv
   tooltrail query --follow --limit 10 -- -outcome:ok`,
     )
     .action(query);

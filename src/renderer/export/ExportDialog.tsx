@@ -9,15 +9,18 @@ import { useViewKind } from '../state/navigation.ts';
 import { notify } from '../state/notices.ts';
 import { closeOverlay } from '../state/overlay.ts';
 import { countSelected, toExportSelection } from '../state/selection.ts';
+import { setPreferences, useSetting } from '../state/service-state.ts';
 import { Button } from '../widgets/Button.tsx';
 import { Callout } from '../widgets/Callout.tsx';
+import { Checkbox } from '../widgets/Checkbox.tsx';
 import { Choice } from '../widgets/Choice.tsx';
 import { Dialog } from '../widgets/Dialog.tsx';
 import { ProgressBar } from '../widgets/ProgressBar.tsx';
+import { Section } from '../widgets/Section.tsx';
 import { useExport } from './use-export.ts';
 
 const FORMATS = [
-  { value: 'jsonl', label: 'JSON Lines', note: 'Each record as it was logged. Tooltrail can open it again.' },
+  { value: 'jsonl', label: 'JSON Lines', note: 'One record a line. Tooltrail can open it again.' },
   { value: 'csv', label: 'CSV', note: 'A table that is safe to open in a spreadsheet.' },
 ] as const;
 
@@ -34,11 +37,20 @@ export function ExportDialog() {
   // One selected row is merely the one that is being read.
   const [rows, setRows] = useState<'all' | 'selected'>(selected > 1 ? 'selected' : 'all');
   const [format, setFormat] = useState<ExportRequest['format']>('jsonl');
+  // Kept here as well, so that an export obeys a tick at once, and even if it could not be saved.
+  const [redact, setRedact] = useState(useSetting('redactExports'));
+  const [omitResponses, setOmitResponses] = useState(useSetting('omitExportedResponses'));
 
   const request: ExportRequest =
     rows === 'selected' && selection
-      ? { format, scope: selection.listing.scope, selection: toExportSelection(selection) }
-      : { format, scope };
+      ? {
+          format,
+          redact,
+          omitResponses,
+          scope: selection.listing.scope,
+          selection: toExportSelection(selection),
+        }
+      : { format, redact, omitResponses, scope };
   const { step, chooseTarget, writeTo } = useExport(request, (count, path) => {
     notify(`Exported ${countOf(count, noun)} to ${path}`);
     closeOverlay();
@@ -75,6 +87,28 @@ export function ExportDialog() {
         disabled={step.name !== 'options'}
         options={FORMATS}
       />
+      <Section title="Privacy">
+        <Checkbox
+          label="Redact secrets and personal data"
+          note="Patterns cannot catch everything. Read the file before you share it."
+          checked={redact}
+          disabled={step.name !== 'options'}
+          onChange={(redactExports) => {
+            setRedact(redactExports);
+            setPreferences({ redactExports });
+          }}
+        />
+        <Checkbox
+          label="Leave out responses"
+          note="Their sizes and error messages stay."
+          checked={omitResponses}
+          disabled={step.name !== 'options'}
+          onChange={(omitExportedResponses) => {
+            setOmitResponses(omitExportedResponses);
+            setPreferences({ omitExportedResponses });
+          }}
+        />
+      </Section>
       {step.name === 'options' && step.failure !== undefined && (
         <Callout tone="failure">{step.failure}</Callout>
       )}

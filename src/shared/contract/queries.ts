@@ -73,6 +73,10 @@ export interface Histogram {
 export const exportRequestSchema = z.object({
   scope: scopeSchema,
   format: z.enum(['jsonl', 'csv']),
+  /** Takes secrets and personal data out, as the writer does. */
+  redact: z.boolean().optional(),
+  /** Leaves out the text of responses, and keeps their metrics. */
+  omitResponses: z.boolean().optional(),
   /** Limits the export to the rows that the user selected. */
   selection: z
     .object({

@@ -6,10 +6,17 @@ export type SavedFilter = z.infer<typeof savedFilterSchema>;
 export const preferencesSchema = z.object({
   timeZone: z.enum(['local', 'utc']),
   theme: z.enum(['system', 'light', 'dark']),
+  redactExports: z.boolean(),
+  omitExportedResponses: z.boolean(),
 });
 export type Preferences = z.infer<typeof preferencesSchema>;
 
-export const DEFAULT_PREFERENCES: Preferences = { timeZone: 'local', theme: 'system' };
+export const DEFAULT_PREFERENCES: Preferences = {
+  timeZone: 'local',
+  theme: 'system',
+  redactExports: false,
+  omitExportedResponses: false,
+};
 
 export interface Settings extends Preferences {
   savedFilters: SavedFilter[];

@@ -40,7 +40,7 @@ export interface Service {
   exportTo(request: Export, write: (bytes: Buffer) => Promise<void>, signal?: AbortSignal): Promise<void>;
   /** Passes on the same records as rows of a list. */
   forEachRows(
-    extract: Extract,
+    extract: Extract & Pick<Export, 'redact'>,
     use: (rows: RecordRow[]) => Promise<void>,
     signal?: AbortSignal,
   ): Promise<void>;

@@ -2,6 +2,7 @@ import type { ServiceEvent } from '@shared/contract/service.ts';
 import type { Status } from '@shared/contract/status.ts';
 import { encodeRecords } from '../export/encode.ts';
 import { exportFile } from '../export/export-file.ts';
+import { streamRedactedRows } from '../export/redacted-rows.ts';
 import { checkTarget, realTarget } from '../export/target.ts';
 import { IndexDamagedError } from '../store/database.ts';
 import { streamRows } from '../store/export-queries.ts';
@@ -94,7 +95,8 @@ export async function openService({ paths, live, useWatcher = true }: ServiceOpt
 
     forEachRows: (extract, use, signal) =>
       query(signal, async (context) => {
-        for await (const rows of streamRows(context, extract)) await use(rows);
+        const stream = extract.redact ? streamRedactedRows : streamRows;
+        for await (const rows of stream(context, extract)) await use(rows);
       }),
 
     async close() {

@@ -60,6 +60,25 @@ async function* streamExtract<Row>(context: QueryContext, extract: Extract, colu
     ORDER BY time_ms, time_nanos, path, line_offset`);
 }
 
+export type LocatedRow = LineLocation & { softError: string | null; row: StoredRow };
+
+export async function* streamLocatedRows(
+  context: QueryContext,
+  extract: Extract,
+): AsyncGenerator<LocatedRow[]> {
+  const columns = sql`${ROW_COLUMNS}, ${LOCATION_COLUMNS}, soft_error AS softError`;
+  for await (const rows of streamExtract<StoredRow & ExportedLine>(context, extract, columns)) {
+    yield rows.map(({ file, offset, length, checksum, softError, ...row }) => ({
+      file,
+      offset,
+      length,
+      checksum,
+      softError,
+      row,
+    }));
+  }
+}
+
 export const streamLocations = (context: QueryContext, extract: Extract) =>
   streamExtract<ExportedLine>(context, extract, sql`${LOCATION_COLUMNS}, outcome, soft_error AS softError`);
 

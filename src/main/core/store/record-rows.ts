@@ -3,7 +3,7 @@ import { RECORD_ID } from './record-id.ts';
 import { previewArguments } from './search-text.ts';
 import { sql } from './sql.ts';
 
-const SUMMARY_LENGTH = 240;
+export const SUMMARY_LENGTH = 240;
 
 export const MESSAGE = sql`coalesce(soft_error, error_message)`;
 

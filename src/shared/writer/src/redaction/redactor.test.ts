@@ -208,9 +208,16 @@ describe('values and records', () => {
 
   test('a record keeps its names, ids and order', () => {
     const mail = 'a@example.org';
-    const record = { userId: mail, response: mail, responseLength: 13, note: [mail], apiKey: 'x' };
+    const record = {
+      serverName: mail,
+      userId: mail,
+      response: mail,
+      responseLength: 13,
+      note: [mail],
+      apiKey: 'x',
+    };
     expect(Object.entries(redactRecord(record, redactor))).toEqual(
-      Object.entries({ ...record, response: REDACTED, note: [REDACTED], apiKey: REDACTED }),
+      Object.entries({ ...record, userId: REDACTED, response: REDACTED, note: [REDACTED], apiKey: REDACTED }),
     );
   });
 });

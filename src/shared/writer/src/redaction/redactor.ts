@@ -21,21 +21,12 @@ export interface Redactor {
   value: (value: unknown) => unknown;
 }
 
-/** Fields of a record that hold names, ids and metrics. Any other field is free text. */
+/** Fields of a record that hold names, ids and metrics. Any other is free text, even `userId`: it is often an address. */
 const STRUCTURAL_FIELDS = new Set([
   ...['schemaVersion', 'timestamp', 'recordType', 'serverName', 'serverVersion', 'processId', 'instanceId'],
   ...['toolName', 'durationMs', 'success', 'isErrorResult', 'errorCode', 'outcome'],
   ...['responseLength', 'responseLines', 'responseTruncated', 'nonTextContentBlocks'],
-  ...[
-    'sessionId',
-    'userId',
-    'clientName',
-    'clientVersion',
-    'protocolVersion',
-    'requestId',
-    'traceId',
-    'origin',
-  ],
+  ...['sessionId', 'clientName', 'clientVersion', 'protocolVersion', 'requestId', 'traceId', 'origin'],
 ]);
 
 /** Most keys and many values are this short and plain, and no rule can match them. */
