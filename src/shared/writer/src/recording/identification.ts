@@ -1,6 +1,8 @@
-import type { IdentifyRequest, Identity } from '../options.ts';
+import type { IdentifyRequest, Identity, ObservabilityOptions } from '../options.ts';
 import { asName, asObject } from '../protocol/messages.ts';
-import type { Recorder } from './recorder.ts';
+import type { WarningCode } from './warnings.ts';
+
+type Warn = (code: WarningCode, cause?: unknown) => void;
 
 /** The longest that a finished answer is held back for `identify`. */
 const MAX_WAIT_MS = 100;
@@ -11,18 +13,18 @@ const asId = (value: unknown) => asName(typeof value === 'number' ? String(value
 export class Identification {
   /** Empty until `identify` has answered. */
   identity: Identity = {};
-  readonly #recorder: Recorder;
+  readonly #warn: Warn;
   #pending: Promise<void> | undefined;
 
-  constructor(recorder: Recorder, request: IdentifyRequest) {
-    this.#recorder = recorder;
+  constructor(identify: NonNullable<ObservabilityOptions['identify']>, request: IdentifyRequest, warn: Warn) {
+    this.#warn = warn;
     const accept = (answer: unknown) => {
       const { sessionId, userId } = asObject(answer);
       this.identity = { sessionId: asId(sessionId), userId: asId(userId) };
     };
-    const reject = (error: unknown) => recorder.warn('TOOLTRAIL_IDENTIFY_FAILED', error);
+    const reject = (error: unknown) => warn('TOOLTRAIL_IDENTIFY_FAILED', error);
     try {
-      const answer = recorder.settings.identify?.(request);
+      const answer = identify(request);
       if (typeof asObject(answer).then !== 'function') accept(answer);
       else {
         this.#pending = Promise.resolve(answer)
@@ -41,7 +43,7 @@ export class Identification {
     if (!pending) return undefined;
     return new Promise((resolve) => {
       const timer = setTimeout(() => {
-        this.#recorder.warn('TOOLTRAIL_IDENTIFY_SLOW');
+        this.#warn('TOOLTRAIL_IDENTIFY_SLOW');
         resolve();
       }, MAX_WAIT_MS);
       void pending.then(() => {

@@ -51,15 +51,20 @@ export class ToolCall {
     this.arguments = isObject(args)
       ? captureArguments(args, () => recorder.warn('TOOLTRAIL_ARGUMENTS_OMITTED'))
       : null;
+    const { identify } = recorder.settings;
     this.#identification =
-      recorder.settings.identify &&
-      new Identification(recorder, {
-        toolName: this.toolName,
-        meta: metaOf(request),
-        sessionId: delivery.sessionId,
-        authInfo: delivery.authInfo,
-        headers: delivery.headers ?? {},
-      });
+      identify &&
+      new Identification(
+        identify,
+        {
+          toolName: this.toolName,
+          meta: metaOf(request),
+          sessionId: delivery.sessionId,
+          authInfo: delivery.authInfo,
+          headers: delivery.headers ?? {},
+        },
+        recorder.warn.bind(recorder),
+      );
     ToolCall.#track(this);
   }
 

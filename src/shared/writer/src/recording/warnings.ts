@@ -8,6 +8,7 @@ const WARNINGS = {
     "A call's arguments were circular, too deep or too large. The log has a part of them.",
   TOOLTRAIL_TOOL_LIST_FAILED:
     'The server did not list its tools, so a "context" argument is passed on to it.',
+  TOOLTRAIL_AUDIT_FAILED: 'The audit hook failed. Calls go on, and it is tried again with each.',
   TOOLTRAIL_LOGGED_TWICE: 'This server has the feedback tool already, so its calls will be logged twice.',
 };
 

@@ -1,5 +1,6 @@
 import type { Interceptor } from '../protocol/interceptor.ts';
 import type { Recorder } from '../recording/recorder.ts';
+import { acceptCaughtThrows } from './caught-throws.ts';
 import { hookTransport } from './hook-transport.ts';
 import type { LowLevelServer } from './sdk-server.ts';
 import { watchThrows } from './watch-throws.ts';
@@ -26,4 +27,8 @@ export function attach(server: object, lowLevel: LowLevelServer, recorder: Recor
   };
 
   watchThrows(server, (requestId, error) => interceptor?.noteThrow(requestId, error));
+  acceptCaughtThrows(lowLevel, (requestId, error) => {
+    interceptor?.noteThrow(requestId, error);
+    return recorder.settings.enableToolCallLogging && !recorder.isClosed;
+  });
 }

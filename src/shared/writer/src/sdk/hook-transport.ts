@@ -4,21 +4,17 @@ import { asObject, isObject } from '../protocol/messages.ts';
 import { isPrivateId } from '../protocol/tool-catalog.ts';
 import { unanswered } from '../recording/ending.ts';
 import type { Recorder } from '../recording/recorder.ts';
+import { headersOf } from './headers.ts';
 import type { Transport } from './sdk-server.ts';
-
-/** The first SDK passes `requestInfo` with a plain object of headers, the second a web `Request`. */
-function headersOf({ request, requestInfo }: Record<string, unknown>): Delivery['headers'] {
-  const { headers } = asObject(request ?? requestInfo);
-  if (!isObject(headers)) return undefined;
-  const entries =
-    Symbol.iterator in headers ? (headers as Iterable<[string, string]>) : Object.entries(headers);
-  return Object.fromEntries(Array.from(entries, ([name, value]) => [name.toLowerCase(), String(value)]));
-}
 
 function deliveryOf(transport: Transport, extra: unknown): Delivery {
   const details = asObject(extra);
   const authInfo = isObject(details.authInfo) ? details.authInfo : undefined;
-  return { sessionId: transport.sessionId, authInfo, headers: headersOf(details) };
+  return {
+    sessionId: transport.sessionId,
+    authInfo,
+    headers: headersOf(details.request ?? details.requestInfo),
+  };
 }
 
 /** Puts an interceptor into a transport whose callbacks are set. In place, as the SDK tests it with `instanceof`. */
