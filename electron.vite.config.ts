@@ -31,6 +31,7 @@ export default defineConfig({
   renderer: {
     resolve: { alias },
     plugins: [react()],
-    build: { minify: true },
+    // The page comes from the same machine, so its size costs no download.
+    build: { minify: true, chunkSizeWarningLimit: Infinity },
   },
 });

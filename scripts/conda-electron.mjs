@@ -8,7 +8,13 @@ import { isOnPath, run, StepError } from './processes.mjs';
 
 const PACKAGE = 'pgadmin4-desktop';
 const PACKAGE_SHA256 = '93cf8d8b92a274d59282c3db8d80edf37f42385e44f0cbcb31c0bb782cfc28ed';
-const ELECTRON_VERSION = '41.1.0';
+export const CONDA_ELECTRON_VERSION = '41.1.0';
+
+const cache = join(process.env.XDG_CACHE_HOME || join(homedir(), '.cache'), 'tooltrail-electron');
+const runtime = join(cache, CONDA_ELECTRON_VERSION);
+const binary = join(runtime, 'electron');
+
+export const isCondaElectron = (path) => path === binary;
 
 export const canUseCondaElectron = () =>
   process.platform === 'linux' && process.arch === 'x64' && isOnPath('micromamba');
@@ -23,7 +29,7 @@ function findPackageUrl() {
   return build.url;
 }
 
-async function install(cache, runtime) {
+async function install() {
   if (!canUseCondaElectron()) {
     throw new StepError('The conda-forge Electron runtime needs Linux on x64, with micromamba on PATH.');
   }
@@ -46,9 +52,7 @@ async function install(cache, runtime) {
 }
 
 export async function ensureCondaElectron() {
-  console.error(`Using Electron ${ELECTRON_VERSION} from conda-forge's ${PACKAGE} package.`);
-  const cache = join(process.env.XDG_CACHE_HOME || join(homedir(), '.cache'), 'tooltrail-electron');
-  const runtime = join(cache, ELECTRON_VERSION);
-  if (!existsSync(runtime)) await install(cache, runtime);
-  return join(runtime, 'electron');
+  if (!existsSync(runtime)) await install();
+  console.error(`Using Electron ${CONDA_ELECTRON_VERSION} from conda-forge's ${PACKAGE} package.`);
+  return binary;
 }

@@ -2,9 +2,12 @@ import { spawn } from 'node:child_process';
 import { ensureDebianPackages } from './debian.mjs';
 import { StepError } from './processes.mjs';
 
+export const hasDisplay = () =>
+  process.platform !== 'linux' || Boolean(process.env.DISPLAY || process.env.WAYLAND_DISPLAY);
+
 /** Starts Xvfb where there is no display, and returns the function that stops it. */
 export async function ensureDisplay() {
-  if (process.platform !== 'linux' || process.env.DISPLAY || process.env.WAYLAND_DISPLAY) return () => {};
+  if (hasDisplay()) return () => {};
   await ensureDebianPackages(['xvfb', 'fonts-dejavu-core']);
 
   // Xvfb picks a free display and writes its number to descriptor 3 once it takes connections.

@@ -4,9 +4,11 @@ import { canUseCondaElectron, ensureCondaElectron } from './conda-electron.mjs';
 import { ensureDebianPackages } from './debian.mjs';
 import { StepError } from './processes.mjs';
 
-const ELECTRON_LIBRARIES = ['libgtk-3-0', 'libnss3', 'libasound2', 'libgbm1'];
+export const ensureElectronLibraries = () =>
+  ensureDebianPackages(['libgtk-3-0', 'libnss3', 'libasound2', 'libgbm1']);
 
-async function findElectron() {
+export async function findElectron() {
+  if (process.env.ELECTRON_EXEC_PATH) return process.env.ELECTRON_EXEC_PATH;
   if (process.env.TOOLTRAIL_ELECTRON === 'conda') return ensureCondaElectron();
   try {
     // The package downloads its binary on first use, and exports the path.
@@ -20,11 +22,10 @@ async function findElectron() {
   }
 }
 
-/** Returns the path of an Electron binary, and points the tools that start one at it. */
+/** Makes sure that Electron can run, and points the tools that start it at its binary. */
 export async function ensureElectron() {
   const binary = await findElectron();
-  await ensureDebianPackages(ELECTRON_LIBRARIES);
+  await ensureElectronLibraries();
   process.env.ELECTRON_EXEC_PATH = binary;
   if (process.platform === 'linux') process.env.ELECTRON_OVERRIDE_DIST_PATH = dirname(binary);
-  return binary;
 }

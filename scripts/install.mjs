@@ -1,8 +1,4 @@
-import { statSync } from 'node:fs';
-import { join } from 'node:path';
-import { ROOT, runNpm } from './processes.mjs';
-
-const modifiedAt = (path) => statSync(join(ROOT, path), { throwIfNoEntry: false })?.mtimeMs ?? 0;
+import { modifiedAt, runNpm } from './processes.mjs';
 
 // `npm install` writes its two lockfiles moments apart, in no promised order.
 const SAME_INSTALL_MS = 5000;
@@ -11,5 +7,8 @@ export async function ensureDependencies() {
   const installedAt = modifiedAt('node_modules/.package-lock.json');
   if (installedAt + SAME_INSTALL_MS >= modifiedAt('package-lock.json')) return;
   console.error('Installing dependencies…');
-  await runNpm(['ci', '--include=dev', '--no-audit', '--no-fund', '--loglevel=error']);
+  // No dependency needs its scripts, and ours would start this one again.
+  await runNpm(['ci', '--include=dev', '--ignore-scripts', '--no-audit', '--no-fund'], {
+    stdio: ['ignore', process.stderr, 'inherit'],
+  });
 }

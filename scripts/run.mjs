@@ -1,14 +1,15 @@
 // The entry of the npm scripts. It imports nothing that needs installing, so it works in a fresh clone.
-import { ensureDisplay } from './display.mjs';
-import { ensureElectron } from './electron-runtime.mjs';
+import { join, resolve } from 'node:path';
+import { ensureBrowser } from './browser.mjs';
+import { build, forgetAppBuild } from './build.mjs';
+import { ensureDisplay, hasDisplay } from './display.mjs';
+import { ensureElectron, ensureElectronLibraries } from './electron-runtime.mjs';
 import { ensureDependencies } from './install.mjs';
-import { ROOT, run, runTool, StepError } from './processes.mjs';
+import { packageApp } from './package.mjs';
+import { ROOT, run, runScript, runTool } from './processes.mjs';
 
-const sandboxFlags = process.getuid?.() === 0 ? ['--no-sandbox'] : [];
-
-const buildApp = () => runTool('electron-vite', ['build', '--logLevel', 'warn']);
-const buildWriter = () =>
-  run(process.execPath, ['src/shared/writer/build.mjs'], { name: 'The writer build' });
+// npm moves to the project's root, but relative paths mean the folder that the user was in.
+const USER_FOLDER = process.env.INIT_CWD ?? ROOT;
 
 async function check() {
   await runTool('prettier', ['--check', '.']);
@@ -19,6 +20,7 @@ async function check() {
 
 async function testWindow(args) {
   await ensureElectron();
+  await ensureBrowser();
   const stopDisplay = await ensureDisplay();
   try {
     await runTool('playwright', ['test', ...args], '@playwright/test');
@@ -28,32 +30,49 @@ async function testWindow(args) {
 }
 
 const tasks = {
-  async build() {
-    await buildWriter();
-    await buildApp();
+  build,
+
+  /** For `npm pack` and installs from git. A plain install in a clone leaves the build to the first start. */
+  async prepare() {
+    const { npm_command: command, npm_config_global: isGlobal } = process.env;
+    const isPlainInstall =
+      ['install', 'ci'].includes(command) && !isGlobal && resolve(USER_FOLDER) === resolve(ROOT);
+    if (!isPlainInstall) await build();
   },
 
   async start(args) {
-    await buildApp();
-    const electron = await ensureElectron();
-    // npm moves to the project's root, but relative paths mean the folder that the user was in.
-    await run(electron, [...sandboxFlags, ROOT, ...args], { cwd: process.env.INIT_CWD });
+    await build();
+    // Without them the window fails, and the command serves to a browser.
+    if (hasDisplay()) await ensureElectronLibraries().catch((error) => console.error(error.message));
+    await run(process.execPath, [join(ROOT, 'out/main/cli.js'), ...args], {
+      name: 'Tooltrail',
+      cwd: USER_FOLDER,
+    });
   },
 
   async dev(args) {
+    await build();
+    forgetAppBuild();
     await ensureElectron();
-    await runTool('electron-vite', ['dev', '--watch', '--', ...sandboxFlags, ...args]);
+    const sandboxFlags = process.getuid?.() === 0 ? ['--no-sandbox'] : [];
+    const resolved = args.map((arg) => (arg.startsWith('-') ? arg : resolve(USER_FOLDER, arg)));
+    await runTool('electron-vite', ['dev', '--watch', '--', ...sandboxFlags, ...resolved]);
+  },
+
+  async package(args) {
+    await build();
+    await packageApp(args);
   },
 
   async test() {
     await check();
-    await tasks.build();
+    await build();
     await runTool('vitest', ['run']);
     await testWindow([]);
   },
 
   async e2e(args) {
-    await tasks.build();
+    await build();
     await testWindow(args);
   },
 };
@@ -61,11 +80,7 @@ const tasks = {
 const [task, ...args] = process.argv.slice(2);
 // Terminals inside Electron editors may set this, which would turn the app into plain Node.
 delete process.env.ELECTRON_RUN_AS_NODE;
-try {
+await runScript(async () => {
   await ensureDependencies();
   await tasks[task](args);
-} catch (error) {
-  if (!(error instanceof StepError)) throw error;
-  console.error(error.message);
-  process.exitCode = 1;
-}
+});

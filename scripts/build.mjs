@@ -1,0 +1,71 @@
+import { mkdirSync, readdirSync, rmSync, utimesSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { modifiedAt, ROOT, run, runNpm, runTool } from './processes.mjs';
+
+const WRITER = 'src/shared/writer';
+const WRITER_OUT = 'out/writer';
+const APP_INPUTS = [
+  'src',
+  'assets',
+  'examples',
+  'scripts',
+  'aliases.ts',
+  'electron.vite.config.ts',
+  'package.json',
+];
+const NOT_INPUTS = ['node_modules', 'dist'];
+
+function lastChange(path) {
+  let entries = [];
+  try {
+    entries = readdirSync(join(ROOT, path)).filter((name) => !NOT_INPUTS.includes(name));
+  } catch {
+    // A file has no entries.
+  }
+  return Math.max(modifiedAt(path), ...entries.map((name) => lastChange(join(path, name))));
+}
+
+/** Runs a step unless it has finished since its inputs last changed. */
+async function whenOutdated(stamp, inputs, step) {
+  if (modifiedAt(stamp) > Math.max(...[...inputs, 'package-lock.json'].map(lastChange))) return;
+  rmSync(join(ROOT, stamp), { force: true });
+  const start = new Date();
+  await step();
+  writeFileSync(join(ROOT, stamp), '');
+  // An edit made during the step may not be in its result.
+  utimesSync(join(ROOT, stamp), start, start);
+}
+
+/** The app carries the writer for "Add a server": as a package, and the wrapper as one file that needs no install. */
+async function buildWriter() {
+  await run(process.execPath, [`${WRITER}/build.mjs`], { name: 'The writer build' });
+  rmSync(join(ROOT, WRITER_OUT), { recursive: true, force: true });
+  mkdirSync(join(ROOT, WRITER_OUT), { recursive: true });
+  await runNpm(['pack', `./${WRITER}`, '--ignore-scripts', '--pack-destination', WRITER_OUT], {
+    stdio: ['ignore', 'ignore', 'inherit'],
+  });
+  const vite = await import('vite');
+  await vite.build({
+    root: ROOT,
+    configFile: false,
+    logLevel: 'warn',
+    ssr: { noExternal: true },
+    build: {
+      ssr: `${WRITER}/bin/tooltrail-wrap.js`,
+      target: 'node20.19',
+      outDir: WRITER_OUT,
+      emptyOutDir: false,
+      rolldownOptions: { output: { entryFileNames: 'tooltrail-wrap.mjs', codeSplitting: false } },
+    },
+  });
+}
+
+export async function build() {
+  await whenOutdated('out/writer.stamp', [WRITER], buildWriter);
+  await whenOutdated('out/app.stamp', APP_INPUTS, () =>
+    runTool('electron-vite', ['build', '--logLevel', 'warn']),
+  );
+}
+
+/** `electron-vite dev` writes to the same folder, so the next start has to build again. */
+export const forgetAppBuild = () => rmSync(join(ROOT, 'out/app.stamp'), { force: true });

@@ -1,0 +1,12 @@
+// Prints the path of an Electron binary for the `tooltrail` command, or says why there can be no window.
+import { existsSync } from 'node:fs';
+import { hasDisplay } from './display.mjs';
+import { findElectron } from './electron-runtime.mjs';
+import { runScript, StepError } from './processes.mjs';
+
+await runScript(async () => {
+  if (!hasDisplay()) throw new StepError('There is no display.');
+  const binary = await findElectron();
+  if (!existsSync(binary)) throw new StepError(`There is no Electron runtime at ${binary}.`);
+  console.log(binary);
+});
