@@ -68,6 +68,8 @@ test('after a crash of the page, the user is told and can reload it', async ({ o
     return new Promise((resolve) => {
       dialog.showMessageBox = async (_window, { message, buttons }) => {
         webContents.once('did-finish-load', () => resolve(message));
+        // Like a real dialog, it answers only after the event that reports the crash.
+        await new Promise(setImmediate);
         return { response: buttons.indexOf('Reload') };
       };
       webContents.forcefullyCrashRenderer();

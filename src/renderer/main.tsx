@@ -2,19 +2,19 @@ import '@fontsource-variable/inter';
 import '@fontsource-variable/jetbrains-mono';
 import './tokens.css';
 import './base.css';
-import { QueryClientProvider } from '@tanstack/react-query';
-import { StrictMode } from 'react';
+import { lazy, StrictMode, Suspense } from 'react';
 import { createRoot } from 'react-dom/client';
-import { App } from './app/App.tsx';
 import { CrashBoundary } from './app/CrashBoundary.tsx';
-import { queryClient } from './service/use-service-query.ts';
+
+// The app's modules wait for the service's first answers. Loaded this way, a failure there gets a message too.
+const App = lazy(async () => ({ default: (await import('./app/App.tsx')).App }));
 
 createRoot(document.getElementById('root') ?? document.body).render(
   <StrictMode>
     <CrashBoundary>
-      <QueryClientProvider client={queryClient}>
+      <Suspense>
         <App />
-      </QueryClientProvider>
+      </Suspense>
     </CrashBoundary>
   </StrictMode>,
 );

@@ -1,25 +1,52 @@
-import { spawn } from 'node:child_process';
+import { InvalidArgumentError } from 'commander';
+import { spawn, type ChildProcess } from 'node:child_process';
 import { once } from 'node:events';
 import { existsSync } from 'node:fs';
-import { createRequire } from 'node:module';
-import { dirname } from 'node:path';
-import { InvalidArgumentError } from 'commander';
+import { join } from 'node:path';
+import { text } from 'node:stream/consumers';
+import { PACKAGE_FOLDER } from '../page/files.ts';
+import { serve } from './serve.ts';
+import { warn } from './terminal.ts';
 
-const load = createRequire(import.meta.url);
+/** Somebody wanted the window gone. Any other end is a failure, such as a missing library or a dead display. */
+const STOP_SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP', 'SIGKILL'];
 
-/** Runs the desktop app, and ends when it does. */
+const endOf = (child: ChildProcess) => once(child, 'close') as Promise<[number | null, string | null]>;
+
+/** The script says what is missing. It is a process of its own, because Electron's download writes to stdout. */
+async function findElectron(): Promise<string | undefined> {
+  const script = join(PACKAGE_FOLDER, 'scripts', 'find-electron.mjs');
+  const child = spawn(process.execPath, [script], { stdio: ['ignore', 'pipe', 'inherit'] });
+  const [output, [exitCode]] = await Promise.all([text(child.stdout), endOf(child)]);
+  return exitCode === 0 ? output.trimEnd().split('\n').at(-1) : undefined;
+}
+
+/** Runs the desktop app until it ends. Resolves with the reason if there is no window to be had. */
+async function runDesktop(paths: string[]): Promise<string | undefined> {
+  const electron = await findElectron();
+  if (!electron) return 'The window cannot be opened.';
+
+  // Chromium refuses to start its sandbox as root.
+  const sandboxFlags = process.getuid?.() === 0 ? ['--no-sandbox'] : [];
+  // Terminals inside Electron editors may set this, which would turn the app into plain Node.
+  const env = { ...process.env, ELECTRON_RUN_AS_NODE: undefined };
+  const child = spawn(electron, [...sandboxFlags, PACKAGE_FOLDER, '--', ...paths], { stdio: 'inherit', env });
+  const stop = () => child.kill();
+  process.once('SIGTERM', stop);
+  const [exitCode, signal] = await endOf(child);
+  process.off('SIGTERM', stop);
+  if (exitCode === 0 || child.killed || STOP_SIGNALS.includes(signal ?? '')) return undefined;
+  return `The window failed (${signal ?? `exit code ${String(exitCode)}`}).`;
+}
+
+/** Ends in a working viewer: the window where it can be had, and else the browser. */
 export async function openWindow(paths: string[]) {
   const missing = paths.find((path) => !existsSync(path));
   if (missing)
     throw new InvalidArgumentError(`${missing} is neither a command nor a path. See tooltrail --help.`);
 
-  // Under plain Node, the package exports the path of its binary.
-  const electron = load('electron') as string;
-  const app = dirname(load.resolve('tooltrail/package.json'));
-  const sandboxFlags = process.getuid?.() === 0 ? ['--no-sandbox'] : [];
-  const env = { ...process.env, ELECTRON_RUN_AS_NODE: undefined };
-  const child = spawn(electron, [...sandboxFlags, app, ...paths], { stdio: 'inherit', env });
-  process.once('SIGTERM', () => child.kill());
-  const [exitCode] = (await once(child, 'exit')) as [number | null];
-  if (exitCode !== 0) process.exitCode = 1;
+  const obstacle = await runDesktop(paths);
+  if (obstacle === undefined) return;
+  warn(`${obstacle} Serving to a browser instead.`);
+  await serve(paths);
 }

@@ -3,6 +3,8 @@ import { app, clipboard, dialog, shell, type BrowserWindow } from 'electron';
 import { randomUUID } from 'node:crypto';
 import { dirname, join } from 'node:path';
 import type { Service } from '../core/service/service-api.ts';
+import { exportFileName } from '../page/calls.ts';
+import { unpackWriter } from '../page/writer-kit.ts';
 import { sendEvent } from './ipc.ts';
 
 const FILE_TYPES = {
@@ -19,6 +21,8 @@ export function createHostCalls(window: BrowserWindow, service: Service): Handle
   let target: ExportTarget | undefined;
 
   return {
+    unpackWriter,
+
     async choosePaths({ use, kind }) {
       const { filePaths } = await dialog.showOpenDialog(window, {
         title: use === 'open' ? 'Open logs' : 'Add to sources',
@@ -34,7 +38,7 @@ export function createHostCalls(window: BrowserWindow, service: Service): Handle
       const folder = target ? dirname(target.path) : app.getPath('downloads');
       const { canceled, filePath } = await dialog.showSaveDialog(window, {
         title: 'Export',
-        defaultPath: join(folder, `tooltrail-${new Date().toISOString().slice(0, 10)}.${format}`),
+        defaultPath: join(folder, exportFileName(format)),
         filters: [FILE_TYPES[format]],
         properties: ['createDirectory', 'showOverwriteConfirmation'],
       });

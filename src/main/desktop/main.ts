@@ -1,21 +1,19 @@
 import type { Preferences } from '@shared/contract/settings.ts';
 import { app, dialog, Menu, nativeTheme, type BrowserWindow } from 'electron';
-import { join } from 'node:path';
 import { z } from 'zod';
 import { appFolders } from '../core/service/folders.ts';
 import type { Service } from '../core/service/service-api.ts';
 import { openService } from '../core/service/service.ts';
+import { describeError } from '../page/calls.ts';
 import { pathArguments } from './arguments.ts';
 import { createHostCalls, takePaths } from './host-calls.ts';
-import { describeError, sendEvent, servePage } from './ipc.ts';
+import { sendEvent, servePage } from './ipc.ts';
 import { installMenu } from './menu.ts';
 import { registerPageScheme, servePageFiles } from './page.ts';
 import { bringToFront, createWindow } from './window.ts';
 
 /** What a second start hands to the first. It resolves its own paths, since Chromium reorders its argv. */
 const handoverSchema = z.object({ paths: z.array(z.string()) });
-
-const built = (path: string) => join(import.meta.dirname, '..', path);
 
 const showError = (title: string) => (error: unknown) => dialog.showErrorBox(title, describeError(error));
 
@@ -39,9 +37,9 @@ async function followService(window: BrowserWindow, service: Service): Promise<v
 
 async function openWindow(opening: Promise<Service>): Promise<BrowserWindow> {
   await app.whenReady();
-  servePageFiles(built('renderer'));
+  servePageFiles();
   // The page loads while the service opens. Its first calls wait for it.
-  const window = createWindow(built('preload/preload.cjs'));
+  const window = createWindow();
   servePage(
     window,
     opening.then((service) => ({ ...service.calls, ...createHostCalls(window, service) })),

@@ -40,7 +40,7 @@ export function installMenu({ preferences, onCommand, onPreference }: MenuOption
       submenu: [
         ...commands('openFolder', 'openFiles', 'closeOpened'),
         SEPARATOR,
-        ...commands('addFolder', 'addFiles', 'showSources'),
+        ...commands('addFolder', 'addFiles', 'addServer', 'showSources'),
         SEPARATOR,
         ...commands('export'),
         SEPARATOR,

@@ -1,4 +1,7 @@
+/// <reference types="electron-vite/node" />
 import { app, BrowserWindow, dialog, Menu, nativeTheme } from 'electron';
+import icon from '../../../assets/icon.png?asset';
+import { builtPath } from '../page/files.ts';
 import { PAGE_URL } from './page.ts';
 import { recallWindowState, rememberWindowState } from './window-state.ts';
 
@@ -14,16 +17,22 @@ async function offerReload(window: BrowserWindow, reason: string): Promise<void>
   else app.quit();
 }
 
-export function createWindow(preload: string): BrowserWindow {
+export function createWindow(): BrowserWindow {
   const { bounds, isMaximized } = recallWindowState();
   const window = new BrowserWindow({
     ...bounds,
     minWidth: 800,
     minHeight: 480,
     title: 'Tooltrail',
+    icon,
     // The page's own background, so that nothing flashes before it is painted.
     backgroundColor: nativeTheme.shouldUseDarkColors ? '#14171e' : '#ffffff',
-    webPreferences: { preload, sandbox: true, contextIsolation: true, spellcheck: false },
+    webPreferences: {
+      preload: builtPath('preload', 'preload.cjs'),
+      sandbox: true,
+      contextIsolation: true,
+      spellcheck: false,
+    },
   });
   if (isMaximized) window.maximize();
 

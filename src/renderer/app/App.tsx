@@ -1,6 +1,9 @@
+import { QueryClientProvider } from '@tanstack/react-query';
 import { Tabs } from 'radix-ui';
 import { ExportDialog } from '../export/ExportDialog.tsx';
 import { ValueMenu } from '../filter/ValueMenu.tsx';
+import { queryClient } from '../service/use-service-query.ts';
+import { AddServerDialog } from '../setup/AddServerDialog.tsx';
 import { DropZone } from '../sources/DropZone.tsx';
 import { OpenedBanner } from '../sources/OpenedBanner.tsx';
 import { SourcesDialog } from '../sources/SourcesDialog.tsx';
@@ -8,6 +11,7 @@ import { showView, useNavigation } from '../state/navigation.ts';
 import { useOverlay } from '../state/overlay.ts';
 import styles from './App.module.css';
 import { useCommands } from './commands.ts';
+import { DisconnectedDialog } from './DisconnectedDialog.tsx';
 import { HelpDialog } from './HelpDialog.tsx';
 import { NoticeToast } from './NoticeToast.tsx';
 import { StatusBar } from './StatusBar.tsx';
@@ -19,7 +23,7 @@ function showTab(id: string) {
   if (view) showView(view.id);
 }
 
-export function App() {
+function Layout() {
   const view = useNavigation((navigation) => navigation.view);
   const overlay = useOverlay();
   useCommands();
@@ -45,6 +49,14 @@ export function App() {
       {overlay === 'sources' && <SourcesDialog />}
       {overlay === 'export' && <ExportDialog />}
       {overlay === 'help' && <HelpDialog />}
+      {overlay === 'addServer' && <AddServerDialog />}
+      <DisconnectedDialog />
     </Tabs.Root>
   );
 }
+
+export const App = () => (
+  <QueryClientProvider client={queryClient}>
+    <Layout />
+  </QueryClientProvider>
+);

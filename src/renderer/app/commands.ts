@@ -14,6 +14,7 @@ const ACTIONS: Record<Command, () => void> = {
   closeOpened: closeOpenedPaths,
   addFolder: () => choosePaths('add', 'folders'),
   addFiles: () => choosePaths('add', 'files'),
+  addServer: () => openOverlay('addServer'),
   showSources: () => openOverlay('sources'),
   export: () => openOverlay('export'),
   focusFilter: () => moveFocus('filter'),

@@ -1,4 +1,4 @@
-import { call } from '../service/client.ts';
+import { call, isDesktop } from '../service/client.ts';
 import { attempt, copyText } from '../state/notices.ts';
 import { Button } from '../widgets/Button.tsx';
 import styles from './DetailsPanel.module.css';
@@ -35,9 +35,15 @@ export function DetailsActions({ record, fields, showsRaw, onShowRaw }: DetailsA
       <Button aria-pressed={showsRaw} onClick={() => onShowRaw(!showsRaw)}>
         Raw line
       </Button>
-      <Button title={record.file} onClick={() => attempt(call('showRecordFile', { id: record.id }))}>
-        Show file
-      </Button>
+      {isDesktop ? (
+        <Button title={record.file} onClick={() => attempt(call('showRecordFile', { id: record.id }))}>
+          Show file
+        </Button>
+      ) : (
+        <Button title={record.file} onClick={() => copyText(record.file)}>
+          Copy path
+        </Button>
+      )}
     </div>
   );
 }

@@ -3,8 +3,9 @@ import type { RecordKind } from '@shared/contract/records.ts';
 import { FolderPlus, Hourglass, Radio, SearchX, TriangleAlert } from 'lucide-react';
 import { countOf } from '../format/numbers.ts';
 import { KIND_NOUNS } from '../format/words.ts';
+import { isDesktop } from '../service/client.ts';
 import { retryFailedQueries, useServiceQuery } from '../service/use-service-query.ts';
-import { choosePaths } from '../sources/actions.ts';
+import { AddButtons } from '../sources/AddButtons.tsx';
 import { setFilter } from '../state/navigation.ts';
 import { openOverlay } from '../state/overlay.ts';
 import { useStatus } from '../state/service-state.ts';
@@ -14,14 +15,7 @@ import { Message } from '../widgets/Message.tsx';
 /** The rest are in the Sources panel. */
 const MAX_PATHS_SHOWN = 4;
 
-const addFolder = (
-  <>
-    <Button look="primary" onClick={() => choosePaths('add', 'folders')}>
-      Add a folder…
-    </Button>
-    <Button onClick={() => choosePaths('open', 'files')}>Open files…</Button>
-  </>
-);
+const addFolder = <AddButtons files="open" />;
 
 const useTotal = (scope: Omit<Scope, 'filter'>) =>
   useServiceQuery('countRecords', { scope: { ...scope, filter: '' } }).result?.total;
@@ -53,7 +47,9 @@ export function EmptyList({ kind, scope }: { kind: RecordKind; scope: Scope }) {
   if (sources.length === 0) {
     return (
       <Message icon={<FolderPlus />} title="No sources" actions={addFolder}>
-        Add the folder that your MCP server logs to, or drop it on this window.
+        {isDesktop
+          ? 'Add the folder that your MCP server logs to, or drop it on this window.'
+          : 'Name the folder that your MCP server logs to, as in "tooltrail serve PATH".'}
       </Message>
     );
   }

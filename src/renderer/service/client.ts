@@ -1,12 +1,16 @@
 import type { PageCall, PageRequest, PageResult, PathUse, Reply, Transport } from '@shared/contract/host.ts';
+import { connectToServer } from './socket-transport.ts';
 
 declare global {
   interface Window {
-    tooltrail: Transport;
+    tooltrail?: Transport;
   }
 }
 
-const transport = window.tooltrail;
+/** False in a browser, which has no file dialogs, no file manager and no menu. */
+export const isDesktop = window.tooltrail !== undefined;
+
+const transport = window.tooltrail ?? connectToServer();
 let lastId = 0;
 
 function unwrap<Result>(reply: Reply<Result>): Result {

@@ -7,7 +7,8 @@ import { useStatus } from '../state/service-state.ts';
 import { Button } from '../widgets/Button.tsx';
 import { Callout } from '../widgets/Callout.tsx';
 import { Dialog } from '../widgets/Dialog.tsx';
-import { choosePaths, closeOpenedPaths } from './actions.ts';
+import { closeOpenedPaths } from './actions.ts';
+import { AddButtons } from './AddButtons.tsx';
 import { IndexingProgress } from './IndexingProgress.tsx';
 import { ProblemList } from './ProblemList.tsx';
 import { SourceTable } from './SourceTable.tsx';
@@ -30,10 +31,7 @@ export function SourcesDialog() {
       ) : (
         <Button onClick={() => attempt(call('restoreDefaultSources', {}))}>Restore default folders</Button>
       )}
-      <Button onClick={() => choosePaths('add', 'files')}>Add files…</Button>
-      <Button look="primary" onClick={() => choosePaths('add', 'folders')}>
-        Add a folder…
-      </Button>
+      <AddButtons files="add" />
     </>
   );
 

@@ -1,4 +1,4 @@
-import { call } from '../service/client.ts';
+import { call, isDesktop } from '../service/client.ts';
 import { createStore } from './store.ts';
 
 export interface Notice {
@@ -18,4 +18,8 @@ export function attempt(action: Promise<unknown>): void {
   action.catch((error: unknown) => noticeStore.set({ text: messageOf(error), isFailure: true }));
 }
 
-export const copyText = (text: string) => attempt(call('copyText', { text }).then(() => notify('Copied')));
+export function copyText(text: string): void {
+  // The desktop page has no permissions, not even for the clipboard.
+  const copying = isDesktop ? call('copyText', { text }) : navigator.clipboard.writeText(text);
+  attempt(copying.then(() => notify('Copied')));
+}

@@ -1,7 +1,7 @@
 import { finishTyping } from './navigation.ts';
 import { createStore, useStore } from './store.ts';
 
-export type Overlay = 'sources' | 'export' | 'help' | 'savedFilters';
+export type Overlay = 'sources' | 'export' | 'help' | 'savedFilters' | 'addServer';
 
 const overlayStore = createStore<Overlay | null>(null);
 

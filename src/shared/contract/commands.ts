@@ -11,6 +11,7 @@ export const COMMANDS = {
   closeOpened: { label: 'Close Opened Paths', keys: ['CmdOrCtrl+Shift+W'] },
   addFolder: { label: 'Add Folder to Sources…', keys: ['CmdOrCtrl+D'] },
   addFiles: { label: 'Add Files to Sources…', keys: ['CmdOrCtrl+Shift+D'] },
+  addServer: { label: 'Add a Server…', keys: ['CmdOrCtrl+Shift+A'] },
   showSources: { label: 'Sources and Problems', keys: ['CmdOrCtrl+,'] },
   export: { label: 'Export…', keys: ['CmdOrCtrl+E'] },
   focusFilter: { label: 'Filter', keys: ['CmdOrCtrl+F', '/'] },

@@ -14,7 +14,19 @@ export const hostRequests = {
   exportRecords: z.object({ request: exportRequestSchema, targetId: z.string() }),
   showRecordFile: z.object({ id: z.string() }),
   copyText: z.object({ text: z.string() }),
+  unpackWriter: z.object({}),
 };
+
+/** Where a server on this machine finds the writer. */
+export interface WriterKit {
+  /** The package, for `npm install`. */
+  tarball: string;
+  /** `tooltrail-wrap` as one file, for Node to run. */
+  wrapper: string;
+  /** Null when there is none on PATH. */
+  node: string | null;
+  isWindows: boolean;
+}
 
 export interface ExportTarget {
   /** Stands for the path in `exportRecords`. */
@@ -32,6 +44,7 @@ export interface HostResults {
   exportRecords: number;
   showRecordFile: null;
   copyText: null;
+  unpackWriter: WriterKit;
 }
 
 export type HostCall = keyof typeof hostRequests;
@@ -49,12 +62,13 @@ export type Handlers<Calls extends PageCall> = {
 export type PageEvent =
   | ServiceEvent
   | { type: 'command'; command: Command }
-  | { type: 'exportProgress'; done: number; total: number };
+  | { type: 'exportProgress'; done: number; total: number }
+  | { type: 'disconnected' };
 
 /** A failure travels as a value, because transports reword what is thrown. */
 export type Reply<Result> = { result: Result } | { error: string };
 
-/** The page's only way out. Electron's preload script provides it as `window.tooltrail`. */
+/** The page's only way out. Electron's preload script provides it as `window.tooltrail`, and a browser has a socket. */
 export interface Transport {
   /** The page picks the `id`, and can cancel the call by it. */
   call<Call extends PageCall>(

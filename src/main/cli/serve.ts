@@ -1,0 +1,45 @@
+import { Command, InvalidArgumentError } from 'commander';
+import { once } from 'node:events';
+import { print, warn } from './terminal.ts';
+
+const MAX_PORT = 65_535;
+
+function readPort(text: string): number {
+  if (/^\d+$/.test(text) && Number(text) <= MAX_PORT) return Number(text);
+  throw new InvalidArgumentError(`A port is a whole number up to ${MAX_PORT}.`);
+}
+
+/** Serves until Ctrl+C. The page shows how indexing goes, so the URL does not wait for it. */
+export async function serve(paths: string[], { port = 0 }: { port?: number } = {}) {
+  const stopped = Promise.race(['SIGINT', 'SIGTERM', 'SIGHUP'].map((signal) => once(process, signal)));
+  // Loaded late, so that help and a wrong call do not wait for DuckDB.
+  const { openService } = await import('../core/service/service.ts');
+  const { startServer } = await import('../web/server.ts');
+  const service = await openService({ paths, live: true });
+  try {
+    const server = await startServer(service, port);
+    try {
+      warn('Open this URL in a browser. Whoever has it can read the logs. Ctrl+C stops.');
+      await print(`${server.url}\n`);
+      await stopped;
+    } finally {
+      await server.close();
+    }
+  } finally {
+    await service.close();
+  }
+}
+
+export const serveCommand = () =>
+  new Command('serve')
+    .description('Show the same interface in a browser, for logs in WSL, in a container or over SSH.')
+    .argument('[path...]', 'files and folders to show in place of the saved sources')
+    .option('--port <number>', 'the port on 127.0.0.1 (default: a free one)', readPort)
+    .addHelpText(
+      'after',
+      `
+Examples:
+  tooltrail serve ./logs
+  ssh -t -L 4780:127.0.0.1:4780 HOST tooltrail serve --port 4780`,
+    )
+    .action(serve);

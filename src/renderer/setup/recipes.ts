@@ -1,0 +1,54 @@
+import type { WriterKit } from '@shared/contract/host.ts';
+
+export interface Step {
+  title: string;
+  code: string;
+}
+
+export const LANGUAGES = [
+  { value: 'typescript', label: 'TypeScript', note: 'Or JavaScript, on the official MCP SDK.' },
+  { value: 'dotnet', label: '.NET', note: 'On the official C# SDK.' },
+  { value: 'other', label: 'Any other language', note: 'Wraps a stdio server, with no change to its code.' },
+] as const;
+export type Language = (typeof LANGUAGES)[number]['value'];
+
+/** One word for the user's shell. Double quotes are what both cmd and PowerShell take. */
+function shellWord(path: string, isWindows: boolean): string {
+  if (isWindows) return `"${path}"`;
+  return /^[\w/.@-]+$/.test(path) ? path : `'${path.replaceAll("'", String.raw`'\''`)}'`;
+}
+
+export function stepsFor(language: Language, { tarball, wrapper, node, isWindows }: WriterKit): Step[] {
+  switch (language) {
+    case 'typescript':
+      return [
+        { title: 'In the project of your server, run', code: `npm install ${shellWord(tarball, isWindows)}` },
+        {
+          title: 'Before the server connects, add',
+          code: "import { withObservability } from '@tooltrail/writer';\n\nwithObservability(server);",
+        },
+      ];
+    case 'dotnet':
+      return [
+        {
+          title: 'In the project of your server, run',
+          code: 'dotnet add package RalfHuesing.Mcp.Observability',
+        },
+        {
+          title: 'Where the server is set up, add the last call',
+          code: 'using RalfHuesing.Mcp.Observability;\n\nbuilder.Services.AddMcpServer().WithStdioServerTransport().WithObservability();',
+        },
+      ];
+    case 'other': {
+      const start = [node ?? 'node', wrapper].map((path) => shellWord(path, isWindows)).join(' ');
+      const entry = { command: node ?? 'node', args: [wrapper, '--', 'python', 'server.py'] };
+      return [
+        { title: 'Put this before the command of your server', code: `${start} --` },
+        {
+          title: 'In the JSON settings of a client, for python server.py',
+          code: JSON.stringify(entry, null, 2),
+        },
+      ];
+    }
+  }
+}
