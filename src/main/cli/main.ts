@@ -5,7 +5,9 @@ import { version } from '../../../package.json';
 import { checkCommand } from './check.ts';
 import { openWindow } from './open-window.ts';
 import { queryCommand } from './query.ts';
+import { serveCommand } from './serve.ts';
 import { warn } from './terminal.ts';
+import { triageCommand } from './triage.ts';
 
 const EXIT = { failure: 1, wrongCall: 2 };
 
@@ -20,7 +22,8 @@ const program = new Command('tooltrail')
 function addCommand(parent: Command, command: Command) {
   parent.addCommand(command.copyInheritedSettings(parent));
 }
-for (const command of [queryCommand(), checkCommand()]) addCommand(program, command);
+for (const command of [serveCommand(), queryCommand(), checkCommand(), triageCommand()])
+  addCommand(program, command);
 
 // A failed write also reaches its own callback, which is where it is handled.
 process.stdout.on('error', () => undefined);

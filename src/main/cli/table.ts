@@ -1,20 +1,20 @@
 import type { RecordRow } from '@shared/contract/records.ts';
 import { plainLine } from './terminal.ts';
 
-interface Column {
+interface Column<Row> {
   title: string;
   /** Fixed, so that rows can be printed as they come. A longer value pushes the rest of its row along. */
   width: number;
   alignRight?: boolean;
-  text: (row: RecordRow) => string | null;
+  text: (row: Row) => string | null;
 }
 
-function localTime(epochMs: number): string {
+export function localTime(epochMs: number): string {
   const shifted = new Date(epochMs - new Date(epochMs).getTimezoneOffset() * 60_000);
   return shifted.toISOString().replace('T', ' ').slice(0, -1);
 }
 
-const COLUMNS: Column[] = [
+const RECORD_COLUMNS: Column<RecordRow>[] = [
   { title: 'TIME', width: 23, text: ({ time }) => localTime(time) },
   { title: 'OUTCOME', width: 10, text: ({ outcome }) => outcome ?? 'feedback' },
   { title: 'SERVER', width: 14, text: ({ server }) => server },
@@ -28,8 +28,8 @@ const COLUMNS: Column[] = [
   { title: 'SUMMARY', width: 0, text: ({ summary }) => summary },
 ];
 
-function toLine(textOf: (column: Column) => string): string {
-  const cells = COLUMNS.map((column) =>
+function toLine<Row>(columns: Column<Row>[], textOf: (column: Column<Row>) => string): string {
+  const cells = columns.map((column) =>
     textOf(column)[column.alignRight ? 'padStart' : 'padEnd'](column.width),
   );
   const line = cells.join('  ');
@@ -37,6 +37,9 @@ function toLine(textOf: (column: Column) => string): string {
   return `${width > 0 && line.length > width ? `${line.slice(0, width - 1)}…` : line}\n`;
 }
 
-export const tableHeader = () => toLine(({ title }) => title);
+export const tableOf = <Row>(columns: Column<Row>[]) => ({
+  header: () => toLine(columns, ({ title }) => title),
+  row: (row: Row) => toLine(columns, ({ text }) => plainLine(text(row) ?? '-')),
+});
 
-export const tableRow = (row: RecordRow) => toLine(({ text }) => plainLine(text(row) ?? '-'));
+export const { header: tableHeader, row: tableRow } = tableOf(RECORD_COLUMNS);

@@ -77,6 +77,8 @@ export const exportRequestSchema = z.object({
   redact: z.boolean().optional(),
   /** Leaves out the text of responses, and keeps their metrics. */
   omitResponses: z.boolean().optional(),
+  /** Adds the calls just before and after each record in its session. */
+  withCallsAround: z.boolean().optional(),
   /** Limits the export to the rows that the user selected. */
   selection: z
     .object({

@@ -12,6 +12,7 @@ import {
 import type { RecordDetails, RecordRow } from './records.ts';
 import { preferencesSchema, savedFilterSchema, type Settings } from './settings.ts';
 import type { Problem, SourceReport, Status } from './status.ts';
+import { triageRequests, type Alert, type TriageResults } from './triage.ts';
 
 const nothing = z.object({});
 const page = { offset: z.int().nonnegative(), limit: z.int().positive().max(MAX_PAGE_ROWS) };
@@ -21,6 +22,7 @@ const page = { offset: z.int().nonnegative(), limit: z.int().positive().max(MAX_
  * No request names a path to read or write: those come from the front's own dialogs.
  */
 export const serviceRequests = {
+  ...triageRequests,
   status: nothing,
   listRecords: z.object({ scope: scopeSchema, sort: sortSchema, ...page }),
   locateRecord: z.object({ scope: scopeSchema, sort: sortSchema, id: z.string() }),
@@ -43,7 +45,7 @@ export const serviceRequests = {
   deleteFilter: savedFilterSchema.pick({ name: true }),
 };
 
-export interface ServiceResults {
+export interface ServiceResults extends TriageResults {
   status: Status;
   listRecords: RecordRow[];
   /** The record's position in the list, or null when it is not in it. */
@@ -81,4 +83,7 @@ export type ServiceCalls = {
   ) => Promise<ServiceResults[Call]>;
 };
 
-export type ServiceEvent = { type: 'status'; status: Status } | { type: 'settings'; settings: Settings };
+export type ServiceEvent =
+  | { type: 'status'; status: Status }
+  | { type: 'settings'; settings: Settings }
+  | { type: 'alerts'; alerts: Alert[] };

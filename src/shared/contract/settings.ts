@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import type { SoftErrorRule } from './triage.ts';
 
 export const savedFilterSchema = z.object({ name: z.string().trim().min(1), filter: z.string() });
 export type SavedFilter = z.infer<typeof savedFilterSchema>;
@@ -8,6 +9,8 @@ export const preferencesSchema = z.object({
   theme: z.enum(['system', 'light', 'dark']),
   redactExports: z.boolean(),
   omitExportedResponses: z.boolean(),
+  /** Of high-severity feedback and regressions. */
+  notifies: z.boolean(),
 });
 export type Preferences = z.infer<typeof preferencesSchema>;
 
@@ -16,8 +19,10 @@ export const DEFAULT_PREFERENCES: Preferences = {
   theme: 'system',
   redactExports: false,
   omitExportedResponses: false,
+  notifies: false,
 };
 
 export interface Settings extends Preferences {
   savedFilters: SavedFilter[];
+  softErrorRules: SoftErrorRule[];
 }

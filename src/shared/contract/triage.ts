@@ -128,7 +128,7 @@ export const triageRequests = {
     statuses: z.array(z.enum(ITEM_STATUSES)).min(1).optional(),
     /** Part of the title. */
     title: z.string().optional(),
-    order: z.enum(['urgency', 'count', 'newest']).optional(),
+    order: z.enum(['urgency', 'newest']).optional(),
     offset: z.int().nonnegative(),
     limit: z.int().positive(),
   }),

@@ -1,21 +1,17 @@
 import type { ServiceCalls } from '@shared/contract/service.ts';
 import { countNewer, countRecords, countSlower, facets, suggestValues } from '../store/count-queries.ts';
 import { histogram } from '../store/histogram-query.ts';
-import { findFailure, findRecord, listRecords, locateRecord } from '../store/list-queries.ts';
+import { findFailure, listRecords, locateRecord } from '../store/list-queries.ts';
 import type { QueryContext } from '../store/query-context.ts';
 import { serversByFile } from '../store/source-queries.ts';
-import { rereadLines } from '../tail/reread.ts';
+import { command, queryOn } from './call-kinds.ts';
 import { defaultLogFolders } from './folders.ts';
-import type { SettingsFile } from './settings.ts';
+import { getRecord } from './read-record.ts';
 import { describeSource } from './source-report.ts';
+import { createTriageCalls } from './triage-calls.ts';
+import type { UserData } from './user-data.ts';
 import type { Workspace } from './workspace.ts';
 import type { Workspaces } from './workspaces.ts';
-
-async function getRecord(context: QueryContext, { id }: { id: string }) {
-  const { offset, length, checksum, ...record } = await findRecord(context, id);
-  const [line] = await rereadLines([{ file: record.file, offset, length, checksum }]);
-  return { ...record, raw: line?.bytes.toString('utf8') ?? '' };
-}
 
 async function describeSources(context: QueryContext, _: unknown, { ingestion, store }: Workspace) {
   const rows = await serversByFile(context);
@@ -24,24 +20,15 @@ async function describeSources(context: QueryContext, _: unknown, { ingestion, s
 
 export function createCalls(
   workspaces: Workspaces,
-  settings: SettingsFile,
+  userData: UserData,
   status: ServiceCalls['status'],
 ): ServiceCalls {
-  const query =
-    <Request, Result>(
-      run: (context: QueryContext, request: Request, workspace: Workspace) => Promise<Result>,
-    ) =>
-    async (request: Request, signal?: AbortSignal) => {
-      const workspace = await workspaces.current();
-      return workspace.query(signal, (context) => run(context, request, workspace));
-    };
-  const command =
-    <Request>(run: (request: Request) => Promise<void>) =>
-    (request: Request) =>
-      run(request).then(() => null);
+  const query = queryOn(workspaces);
+  const { settings } = userData;
 
   return {
     status,
+    ...createTriageCalls(query, userData),
     listRecords: query(listRecords),
     locateRecord: query((context, { scope, sort, id }) => locateRecord(context, scope, sort, id)),
     findFailure: query(findFailure),

@@ -8,31 +8,34 @@ import { IndexDamagedError } from '../store/database.ts';
 import { streamRows } from '../store/export-queries.ts';
 import { findRecord } from '../store/list-queries.ts';
 import type { QueryContext } from '../store/query-context.ts';
+import { AlertWatch } from './alert-watch.ts';
 import { Announcer } from './announcer.ts';
 import { createCalls } from './calls.ts';
 import { appFolders } from './folders.ts';
 import type { Service, ServiceOptions } from './service-api.ts';
-import { SettingsFile } from './settings.ts';
+import { UserData } from './user-data.ts';
 import type { Workspace } from './workspace.ts';
 import { Workspaces } from './workspaces.ts';
 
 export async function openService({ paths, live, useWatcher = true }: ServiceOptions): Promise<Service> {
   const listeners = new Set<(event: ServiceEvent) => void>();
   const emit = (event: ServiceEvent) => listeners.forEach((listener) => listener(event));
-  const settings = new SettingsFile(appFolders().data);
-  const workspaces = new Workspaces(settings, {
-    live,
-    useWatcher,
-    onChange: () => statusEvents.mayHaveChanged(),
-  });
+  const userData = new UserData(appFolders().data);
+  const { settings, decisions } = userData;
+  function onChange() {
+    statusEvents.mayHaveChanged();
+    if (live) alertEvents.mayHaveChanged();
+  }
+  const workspaces = new Workspaces(userData, { live, useWatcher, onChange });
 
   const statusOf = (workspace: Workspace): Status => {
     const status = workspace.status();
-    const damage = settings.journal.problems.map(
-      ({ file, line, cause }) => `${file}${line ? `:${line}` : ''}: ${cause}`,
-    );
-    return { ...status, warnings: [...status.warnings, ...damage] };
+    return { ...status, warnings: [...status.warnings, ...userData.warnings] };
   };
+  const alertEvents = new AlertWatch(
+    () => (settings.settings.notifies ? workspaces.inView : undefined),
+    (alerts) => emit({ type: 'alerts', alerts }),
+  );
   const statusEvents = new Announcer(
     () => workspaces.inView && statusOf(workspaces.inView),
     (status) => emit({ type: 'status', status }),
@@ -42,16 +45,17 @@ export async function openService({ paths, live, useWatcher = true }: ServiceOpt
     work: (context: QueryContext) => Promise<Result>,
   ) => (await workspaces.current()).query(signal, work);
 
-  await settings.journal.load();
+  await userData.load();
   await workspaces.show(paths);
   settings.journal.follow(() => {
     workspaces.followSavedSources();
-    statusEvents.mayHaveChanged();
+    workspaces.followTriage();
     emit({ type: 'settings', settings: settings.settings });
   }, live);
+  decisions.journal.follow(() => workspaces.followTriage(), live);
 
   return {
-    calls: createCalls(workspaces, settings, async () => statusOf(await workspaces.current())),
+    calls: createCalls(workspaces, userData, async () => statusOf(await workspaces.current())),
 
     subscribe(listener) {
       listeners.add(listener);
@@ -101,7 +105,7 @@ export async function openService({ paths, live, useWatcher = true }: ServiceOpt
 
     async close() {
       listeners.clear();
-      settings.journal.close();
+      userData.close();
       await workspaces.close();
     },
   };

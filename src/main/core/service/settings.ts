@@ -6,6 +6,7 @@ import {
   type Preferences,
   type Settings,
 } from '@shared/contract/settings.ts';
+import { softErrorRuleSchema, type SoftErrorRule } from '@shared/contract/triage.ts';
 import { Journal } from '../journal/journal.ts';
 import type { SourcePath } from '../tail/scan.ts';
 import { defaultLogFolders } from './folders.ts';
@@ -17,11 +18,12 @@ const entry = <Type extends string, Shape extends z.ZodRawShape>(type: Type, sha
 const entrySchema = z.discriminatedUnion('type', [
   entry('source', { path: z.string(), isRead: z.boolean() }),
   entry('filter', { name: z.string(), filter: z.string().nullable() }),
+  entry('rule', { rule: softErrorRuleSchema, isActive: z.boolean() }),
   entry('preferences', preferencesSchema.partial().shape),
 ]);
 type Entry = z.infer<typeof entrySchema>;
 
-/** Sources, saved filters and preferences. For each, the last entry holds. */
+/** Sources, saved filters, soft-error rules and preferences. For each, the last entry holds. */
 export class SettingsFile {
   readonly journal: Journal<Entry>;
 
@@ -31,12 +33,14 @@ export class SettingsFile {
 
   get settings(): Settings {
     const filters = new Map(this.#entriesOf('filter').map(({ name, filter }) => [name, filter]));
+    const rules = new Map(this.#entriesOf('rule').map((entry) => [JSON.stringify(entry.rule), entry]));
     const chosen = this.#entriesOf('preferences').reduce(
       (all, later) => ({ ...all, ...later }),
       DEFAULT_PREFERENCES,
     );
     return {
       ...preferencesSchema.parse(chosen),
+      softErrorRules: [...rules.values()].flatMap(({ rule, isActive }) => (isActive ? rule : [])),
       savedFilters: [...filters]
         .flatMap(([name, filter]) => (filter === null ? [] : { name, filter }))
         .sort((a, b) => a.name.localeCompare(b.name)),
@@ -61,6 +65,10 @@ export class SettingsFile {
   /** Null deletes the filter. */
   setFilter(name: string, filter: string | null) {
     return this.journal.append({ version, type: 'filter', name, filter });
+  }
+
+  setRule(rule: SoftErrorRule, isActive: boolean) {
+    return this.journal.append({ version, type: 'rule', rule, isActive });
   }
 
   setPreferences(preferences: Partial<Preferences>) {

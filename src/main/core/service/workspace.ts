@@ -7,8 +7,10 @@ import { causeOf } from '../tail/causes.ts';
 import { hasLogName, isWithin } from '../tail/paths.ts';
 import { StaleFileError } from '../tail/reread.ts';
 import type { SourcePath } from '../tail/scan.ts';
+import { applyToIndex } from '../triage/apply-to-index.ts';
 import type { OpenIndex } from './index-folder.ts';
 import { ProblemList } from './problems.ts';
+import type { UserData } from './user-data.ts';
 
 interface WorkspaceOptions extends IngestionOptions {
   id: number;
@@ -23,6 +25,7 @@ export class Workspace {
   readonly #options: WorkspaceOptions;
   readonly #changes = new EventEmitter().setMaxListeners(0);
   #problemTimer: NodeJS.Timeout | undefined;
+  #triageWarnings: string[] = [];
   #isClosed = false;
 
   constructor(index: OpenIndex, sources: SourcePath[], options: WorkspaceOptions) {
@@ -62,9 +65,12 @@ export class Workspace {
       bytes: files.reduce((sum, { stamp }) => sum + stamp.size, 0),
       problems: problems.count,
       indexing: ingestion.isCaughtUp ? null : progress,
-      warnings: [this.#index.warning, ingestion.watchFailure, this.#indexFailure].filter(
-        (text) => text !== undefined,
-      ),
+      warnings: [
+        this.#index.warning,
+        ingestion.watchFailure,
+        this.#indexFailure,
+        ...this.#triageWarnings,
+      ].filter((text) => text !== undefined),
     };
   }
 
@@ -85,6 +91,13 @@ export class Workspace {
       if (error instanceof StaleFileError) await this.#forget(error.file);
       throw error;
     }
+  }
+
+  async applyTriage({ decisions, settings }: UserData) {
+    this.#triageWarnings = await applyToIndex(this.store, decisions, settings.settings.softErrorRules).catch(
+      (error: unknown) => [`Decisions and soft-error rules could not be applied. ${causeOf(error)}`],
+    );
+    this.#changes.emit('change');
   }
 
   sourceWatching(realPath: string): string | undefined {

@@ -3,7 +3,7 @@ import { isDeepStrictEqual } from 'node:util';
 import pLimit from 'p-limit';
 import type { SourcePath } from '../tail/scan.ts';
 import { openIndex } from './index-folder.ts';
-import type { SettingsFile } from './settings.ts';
+import type { UserData } from './user-data.ts';
 import { Workspace } from './workspace.ts';
 
 interface Options {
@@ -14,7 +14,7 @@ interface Options {
 
 /** Holds the workspace in view, and replaces it when the user opens other paths or its index is damaged. */
 export class Workspaces {
-  readonly #settings: SettingsFile;
+  readonly #userData: UserData;
   readonly #options: Options;
   readonly #inTurn = pLimit(1);
   #workspace: Workspace | undefined;
@@ -23,8 +23,8 @@ export class Workspaces {
   #count = 0;
   #isClosed = false;
 
-  constructor(settings: SettingsFile, options: Options) {
-    this.#settings = settings;
+  constructor(userData: UserData, options: Options) {
+    this.#userData = userData;
     this.#options = options;
   }
 
@@ -54,10 +54,15 @@ export class Workspaces {
   }
 
   followSavedSources() {
-    const { sources } = this.#settings;
+    const { sources } = this.#userData.settings;
     if (this.#workspace?.mode !== 'saved' || isDeepStrictEqual(sources, this.#sources)) return;
     this.#sources = sources;
     this.#workspace.ingestion.setSources(sources);
+  }
+
+  /** Calls that follow wait for it, and so see a decision that was just made. */
+  followTriage() {
+    void this.#inTurn(() => this.#workspace?.applyTriage(this.#userData));
   }
 
   close(): Promise<void> {
@@ -74,10 +79,12 @@ export class Workspaces {
   async #open(): Promise<Workspace> {
     if (this.#isClosed) throw new Error('Tooltrail is closing.');
     const index = await openIndex(this.#openedPaths, () => this.#rebuild(workspace));
-    this.#sources = this.#openedPaths?.map((path) => ({ path, isDefault: false })) ?? this.#settings.sources;
+    this.#sources =
+      this.#openedPaths?.map((path) => ({ path, isDefault: false })) ?? this.#userData.settings.sources;
     const mode = this.#openedPaths ? 'opened' : 'saved';
     const workspace = new Workspace(index, this.#sources, { ...this.#options, id: ++this.#count, mode });
     this.#workspace = workspace;
+    await workspace.applyTriage(this.#userData);
     return workspace;
   }
 

@@ -2,7 +2,7 @@ import type { Histogram } from '@shared/contract/queries.ts';
 import type { ServiceRequest } from '@shared/contract/service.ts';
 import { IS_FAILED } from './filter-sql.ts';
 import type { QueryContext } from './query-context.ts';
-import { sql } from './sql.ts';
+import { sql, type Sql } from './sql.ts';
 
 const SECOND = 1000;
 const MINUTE = 60 * SECOND;
@@ -21,11 +21,16 @@ export function chooseBuckets(first: number, last: number, maxBuckets: number, u
   return { start, bucketMs, length: Math.floor((last - start) / bucketMs) + 1 };
 }
 
-export async function histogram(
+type HistogramRequest = ServiceRequest<'histogram'>;
+
+export const histogram = async (context: QueryContext, request: HistogramRequest) =>
+  histogramWhere(context, await context.where(request.scope), request);
+
+export async function histogramWhere(
   context: QueryContext,
-  request: ServiceRequest<'histogram'>,
+  where: Sql,
+  request: Omit<HistogramRequest, 'scope'>,
 ): Promise<Histogram> {
-  const where = await context.where(request.scope);
   const { first, last } = await context.one<{ first: number | null; last: number }>(sql`
     SELECT min(time_ms) AS first, max(time_ms) AS last FROM records WHERE ${where}`);
   if (first === null) return { start: 0, bucketMs: SECOND, totals: [], failures: [] };

@@ -27,13 +27,13 @@ const VARYING_WORD = [
 const PUNCTUATION = String.raw`[\pP\pZ\s${'`'}]+`;
 
 /** Longer texts that agree this far are the same. Masking comes first, since it moves the cut. */
-const READ_LENGTH = 10_000;
+export const GROUPED_LENGTH = 10_000;
 const COMPARED_LENGTH = 500;
 
 const replaceAll = (text: Sql, pattern: string, replacement: string) =>
   sql`regexp_replace(${text}, ${pattern}, ${replacement}, 'g')`;
 
-const lowered = (text: Sql) => sql`lower(left(coalesce(${text}, ''), ${READ_LENGTH}))`;
+const lowered = (text: Sql) => sql`lower(left(coalesce(${text}, ''), ${GROUPED_LENGTH}))`;
 
 const wordsOf = (text: Sql) => sql`trim(${replaceAll(text, PUNCTUATION, ' ')})`;
 

@@ -80,9 +80,9 @@ export class Store implements QuerySource {
   }
 
   /** The patterns must be valid, since every later commit runs them. */
-  setRules(rules: SoftErrorRule[]): Promise<void> {
-    return this.#commits(async () => {
-      if (isDeepStrictEqual(rules, this.rules)) return;
+  async setRules(rules: SoftErrorRule[]) {
+    if (isDeepStrictEqual(rules, this.rules)) return;
+    await this.#commits(async () => {
       await this.database.transaction(deriveAgain(rules));
       this.rules = rules;
       this.removals++;

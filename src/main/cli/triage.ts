@@ -1,0 +1,117 @@
+import { Argument, Command, InvalidArgumentError } from 'commander';
+import { DECIDED_STATUSES, type DecidedStatus, type Item } from '@shared/contract/triage.ts';
+import type { Status } from '@shared/contract/status.ts';
+import type { Service } from '../core/service/service-api.ts';
+import { pathOption, readFilter, reportProblems, withService, type PathOptions } from './session.ts';
+import { localTime, tableOf } from './table.ts';
+import { plainText, print, printJson, warn } from './terminal.ts';
+
+const ITEM_TABLE = tableOf<Item>([
+  { title: 'ID', width: 12, text: ({ id }) => id },
+  { title: 'STATUS', width: 9, text: ({ status }) => status },
+  { title: 'KIND', width: 8, text: ({ kind }) => kind },
+  { title: 'COUNT', width: 6, alignRight: true, text: ({ count }) => String(count) },
+  { title: 'LAST SEEN', width: 16, text: ({ lastSeen }) => localTime(lastSeen).slice(0, 16) },
+  { title: 'SERVER', width: 14, text: ({ server }) => server },
+  { title: 'TOOL', width: 20, text: ({ tool }) => tool },
+  { title: 'TITLE', width: 0, text: ({ title }) => title.replace(/\s+/g, ' ') },
+]);
+
+const withIsoTimes = (item: Item) => ({
+  ...item,
+  firstSeen: new Date(item.firstSeen).toISOString(),
+  lastSeen: new Date(item.lastSeen).toISOString(),
+});
+
+const onLogs = (
+  options: PathOptions,
+  work: (service: Service, status: Status, signal: AbortSignal) => Promise<void>,
+) =>
+  withService(options, (service, signal) =>
+    service.whenCaughtUp(async (status) => {
+      await reportProblems(service, status);
+      await work(service, status, signal);
+    }, signal),
+  );
+
+async function list(words: string[], options: PathOptions & { json?: boolean }) {
+  const filter = readFilter(words);
+  await onLogs(options, async ({ calls }, { sequence }, signal) => {
+    const scope = { filter, asOf: { sequence, time: Date.now() } };
+    const items = await calls.listItems({ scope, offset: 0, limit: Number.MAX_SAFE_INTEGER }, signal);
+    if (options.json) await printJson(items.map(withIsoTimes));
+    else await print(ITEM_TABLE.header() + items.map(ITEM_TABLE.row).join(''));
+  });
+}
+
+const show = (id: string, options: PathOptions) =>
+  onLogs(options, async ({ calls }, _, signal) => print(plainText(await calls.itemMarkdown({ id }, signal))));
+
+interface SetOptions extends PathOptions {
+  note?: string;
+  of?: string;
+  asOfNow?: boolean;
+}
+
+async function set(id: string, status: DecidedStatus, options: SetOptions) {
+  const { note, of: duplicateOf, asOfNow } = options;
+  if ((status === 'duplicate') !== (duplicateOf !== undefined)) {
+    throw new InvalidArgumentError('The status duplicate and --of ID go together.');
+  }
+  if (asOfNow && status !== 'resolved')
+    throw new InvalidArgumentError('--as-of-now goes with the status resolved.');
+  await onLogs(options, async ({ calls }, _, signal) => {
+    await calls.decide({ ids: [id], status, note, duplicateOf, asOfNow }, signal);
+    if (process.stderr.isTTY) warn(`${id} is now ${status}.`);
+  });
+}
+
+const parseId = (id: string) => id.trim().toLowerCase();
+
+function parseStatus(text: string): DecidedStatus {
+  const status = DECIDED_STATUSES.find((known) => known === text.toLowerCase());
+  if (status) return status;
+  const reason =
+    text === 'regressed' ? ' An item regresses by itself when it comes back after being resolved.' : '';
+  throw new InvalidArgumentError(`It must be one of ${DECIDED_STATUSES.join(', ')}.${reason}`);
+}
+
+const idArgument = () => new Argument('<id>', 'an id from "tooltrail triage list"').argParser(parseId);
+
+export function triageCommand() {
+  const triage = new Command('triage')
+    .description('list, show and decide on feedback and recurring errors')
+    .exitOverride()
+    .addHelpText(
+      'after',
+      `
+Examples:
+  tooltrail triage list status:new,regressed severity:high
+  tooltrail triage show 3f9a1c0b7d2e > bug.md
+  tooltrail triage set 3f9a1c0b7d2e resolved --note 'Fixed in 2.3.2'`,
+    );
+  triage
+    .command('list')
+    .description('list the items that have a matching record, the most urgent first')
+    .argument('[filter...]', 'filter text; put it after -- if it starts with -')
+    .addOption(pathOption())
+    .option('--json', 'print JSON')
+    .action(list);
+  triage
+    .command('show')
+    .description("print an item's evidence as a redacted bug report in Markdown")
+    .addArgument(idArgument())
+    .addOption(pathOption())
+    .action(show);
+  triage
+    .command('set')
+    .description('decide on an item')
+    .addArgument(idArgument())
+    .argument('<status>', DECIDED_STATUSES.join(', '), parseStatus)
+    .addOption(pathOption())
+    .option('--note <text>', 'keep a note with the decision')
+    .option('--of <id>', 'the item that takes over a duplicate', parseId)
+    .option('--as-of-now', 'let any later occurrence reopen a resolved item, whatever its version')
+    .action(set);
+  return triage;
+}

@@ -1,0 +1,13 @@
+import { parseExactJson } from '@shared/exact-json.ts';
+import { findRecord } from '../store/list-queries.ts';
+import type { QueryContext } from '../store/query-context.ts';
+import { rereadLines } from '../tail/reread.ts';
+
+export async function getRecord(context: QueryContext, { id }: { id: string }) {
+  const { offset, length, checksum, ...record } = await findRecord(context, id);
+  const [line] = await rereadLines([{ file: record.file, offset, length, checksum }]);
+  return { ...record, raw: line?.bytes.toString('utf8') ?? '' };
+}
+
+export const readFields = async (context: QueryContext, id: string) =>
+  parseExactJson((await getRecord(context, { id })).raw) as Record<string, unknown>;

@@ -1,0 +1,137 @@
+import type { Scope } from '@shared/contract/queries.ts';
+import type { ServiceRequest } from '@shared/contract/service.ts';
+import {
+  INBOX_STATUSES,
+  ITEM_STATUSES,
+  type Item,
+  type ItemCounts,
+  type ItemKind,
+  type ItemStatus,
+} from '@shared/contract/triage.ts';
+import { requireTerms } from '@shared/filter/parse.ts';
+import type { Term } from '@shared/filter/terms.ts';
+import { FAILURE_TEXT } from './derived-columns.ts';
+import { contains, matchesValue } from './filter-sql.ts';
+import { belongsTo, DECIDED_ITEMS } from './item-status.ts';
+import { SEVERITY_RANK } from './order-sql.ts';
+import { unfiltered, type QueryContext } from './query-context.ts';
+import { allOf, anyOf, list, sql, type Sql } from './sql.ts';
+
+const TITLE_LENGTH = 500;
+const UNTITLED: Record<ItemKind, string> = { feedback: 'Untitled report', error: 'Failed without a message' };
+
+export const ITEM_KIND = sql`CASE kind WHEN 'feedback' THEN 'feedback' ELSE 'error' END`;
+export const ITEM_TEXT = sql`CASE kind WHEN 'feedback' THEN title ELSE ${FAILURE_TEXT} END`;
+
+const ORDERS = {
+  urgency: sql`status = 'regressed' DESC, severityRank DESC NULLS LAST, count DESC, lastSeen DESC, id`,
+  newest: sql`lastSeen DESC, id`,
+};
+
+/** Records, each under the `id` of its item. Those of a duplicate come twice: also under the item that took them over. */
+const members = (where: Sql) => sql`(
+  SELECT * REPLACE (CASE WHEN id = root THEN status ELSE 'duplicate' END AS status), nullif(root, id) AS duplicateOf
+  FROM (
+    SELECT matched.*, coalesce(decided.root, item_id) AS root, coalesce(status, 'new') AS status,
+      unnest(list_distinct([item_id, decided.root])) AS id
+    FROM (FROM records WHERE item_id IS NOT NULL AND ${where}) AS matched
+    LEFT JOIN ${DECIDED_ITEMS} AS decided ON item = item_id
+  ))`;
+
+interface ItemQuery {
+  /** The records to count. */
+  where: Sql;
+  /** On an item's `id`, `status` and `duplicateOf`. */
+  having?: Sql;
+  order?: keyof typeof ORDERS;
+  offset?: number;
+  limit: number;
+}
+
+/** An item is described by its own newest record, whichever of its records the filter matches. */
+export async function findItems(context: QueryContext, query: ItemQuery): Promise<Item[]> {
+  const { where, having = sql`true`, order = 'urgency', offset = 0, limit } = query;
+  const rows = await context.all<Item>(sql`
+    WITH page AS MATERIALIZED (
+      SELECT id, status, duplicateOf, count(*) AS count, count(DISTINCT session) AS sessions,
+        min(time_ms) AS firstSeen, max(time_ms) AS lastSeen, max(${SEVERITY_RANK}) AS severityRank,
+        arg_max(severity, (coalesce(${SEVERITY_RANK}, 0), time_ms)) AS severity
+      FROM ${members(where)} WHERE ${having}
+      GROUP BY id, status, duplicateOf
+      ORDER BY ${ORDERS[order]} LIMIT ${limit} OFFSET ${offset}
+    ), described AS (
+      SELECT id, arg_max(seq, (id = item_id, time_ms, file_key, line_offset)) AS seq
+      FROM ${members(sql`true`)} SEMI JOIN page USING (id)
+      GROUP BY id
+    )
+    SELECT id, ${ITEM_KIND} AS kind, left(coalesce(${ITEM_TEXT}, ''), ${TITLE_LENGTH}) AS title, server, tool, status,
+      count, sessions, firstSeen, lastSeen, feedback_type AS type, page.severity, duplicateOf
+    FROM page JOIN described USING (id) JOIN records USING (seq)
+    ORDER BY ${ORDERS[order]}`);
+  return rows.map((row) => ({ ...row, title: row.title.trim() || UNTITLED[row.kind] }));
+}
+
+export const noSuchItem = (id: string) => new Error(`These logs hold no item with the id ${id}.`);
+
+export async function findItem(context: QueryContext, id: string): Promise<Item> {
+  const [item] = await findItems(context, { where: belongsTo(id), having: sql`id = ${id}`, limit: 1 });
+  if (!item) throw noSuchItem(id);
+  return item;
+}
+
+export const hasStatus = (statuses: readonly ItemStatus[]) => sql`status IN (${list(statuses)})`;
+
+const isOnStatus = (term: Term) => term.type === 'field' && term.key === 'status';
+
+/** Here `status:` is about the item on show. For its records, a duplicate also has the status of the other item. */
+function statusTermsSql(filter: string): Sql {
+  const terms = requireTerms(filter).filter(isOnStatus);
+  const conditions = (negated: boolean) =>
+    terms.flatMap((term) =>
+      term.type === 'field' && term.negated === negated ? matchesValue(sql`status`, term.patterns) : [],
+    );
+  const wanted = conditions(false);
+  return allOf([sql`NOT ${anyOf(conditions(true))}`, ...(wanted.length > 0 ? [anyOf(wanted)] : [])]);
+}
+
+const scopeOf = ({ scope, kind }: ServiceRequest<'countItems'>): Scope => ({
+  ...scope,
+  kind: kind === 'error' ? 'call' : kind,
+});
+
+export async function listItems(context: QueryContext, request: ServiceRequest<'listItems'>) {
+  const { scope, statuses = ITEM_STATUSES, title } = request;
+  const matches = await context.where(scopeOf(request), (term) => !isOnStatus(term));
+  return findItems(context, {
+    ...request,
+    where: title ? allOf([matches, contains(ITEM_TEXT, title)]) : matches,
+    having: allOf([hasStatus(statuses), statusTermsSql(scope.filter)]),
+  });
+}
+
+const countByStatus = (context: QueryContext, where: Sql, having: Sql) =>
+  context.all<{ status: ItemStatus; items: number; records: number }>(sql`
+    SELECT status, count(DISTINCT id) AS items, count(*) AS records
+    FROM ${members(where)} WHERE ${having} GROUP BY status`);
+
+export async function countItems(
+  context: QueryContext,
+  request: ServiceRequest<'countItems'>,
+): Promise<ItemCounts> {
+  const scope = scopeOf(request);
+  const where = await context.where(scope, (term) => !isOnStatus(term));
+  const matched = await countByStatus(context, where, statusTermsSql(scope.filter));
+  const all = scope.filter === '' ? matched : await countByStatus(context, unfiltered(scope), sql`true`);
+  const countsOf = (rows: typeof all, status: ItemStatus) =>
+    rows.find((row) => row.status === status) ?? { items: 0, records: 0 };
+
+  // A duplicate's records are already counted under the other item, unless the filter leaves that out.
+  const counted = matched.filter(({ status }) => status !== 'duplicate' || matched.length === 1);
+  return {
+    byStatus: Object.fromEntries(
+      ITEM_STATUSES.map((status) => [status, countsOf(matched, status).items]),
+    ) as ItemCounts['byStatus'],
+    records: counted.reduce((sum, { records }) => sum + records, 0),
+    inbox: INBOX_STATUSES.reduce((sum, status) => sum + countsOf(all, status).items, 0),
+  };
+}

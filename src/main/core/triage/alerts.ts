@@ -1,0 +1,33 @@
+import { INBOX_STATUSES, type Alert } from '@shared/contract/triage.ts';
+import { findItems, hasStatus } from '../store/item-queries.ts';
+import type { QueryContext } from '../store/query-context.ts';
+import { sql } from '../store/sql.ts';
+
+const MAX_ITEMS = 1000;
+
+/** Tells what has called for attention in one index since the last look. The first look only takes stock. */
+export class AlertTracker {
+  #last: { sequence: number; regressed: Set<string> } | undefined;
+
+  async look(context: QueryContext): Promise<Alert[]> {
+    const last = this.#last;
+    const { sequence } = context;
+    const regressed = await findItems(context, {
+      where: sql`true`,
+      having: hasStatus(['regressed']),
+      limit: MAX_ITEMS,
+    });
+    this.#last = { sequence, regressed: new Set(regressed.map(({ id }) => id)) };
+    if (!last || last.sequence === sequence) return [];
+
+    const touched = await findItems(context, {
+      where: sql`seq > ${last.sequence} AND seq <= ${sequence}`,
+      having: hasStatus(INBOX_STATUSES),
+      limit: MAX_ITEMS,
+    });
+    return touched.flatMap((item): Alert[] => {
+      if (item.status === 'regressed' && !last.regressed.has(item.id)) return [{ reason: 'regressed', item }];
+      return item.severity?.toLowerCase() === 'high' ? [{ reason: 'high-severity', item }] : [];
+    });
+  }
+}
