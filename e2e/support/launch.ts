@@ -19,6 +19,9 @@ export const environmentFor = (home) => ({
   XDG_DATA_HOME: join(home, 'data'),
   XDG_CONFIG_HOME: join(home, 'config'),
   XDG_CACHE_HOME: join(home, 'cache'),
+  APPDATA: join(home, 'roaming'),
+  CLAUDE_CONFIG_DIR: join(home, '.claude'),
+  CODEX_HOME: join(home, '.codex'),
   TOOLTRAIL_HOME: join(home, 'tooltrail'),
   TZ: 'Europe/Berlin',
 });

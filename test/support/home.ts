@@ -13,6 +13,10 @@ export function useTempHome() {
     USERPROFILE: home,
     LOCALAPPDATA: join(home, 'data'),
     XDG_DATA_HOME: join(home, 'data'),
+    APPDATA: join(home, 'roaming'),
+    CLAUDE_CONFIG_DIR: join(home, '.claude'),
+    CODEX_HOME: join(home, '.codex'),
+    XDG_CONFIG_HOME: join(home, 'config'),
     TOOLTRAIL_HOME: join(home, 'tooltrail'),
   };
   for (const [name, value] of Object.entries(variables)) vi.stubEnv(name, value);

@@ -68,7 +68,7 @@ async function query(words: string[], options: QueryOptions) {
         const { matched } = await service.calls.countRecords({ scope }, signal);
         await print(`${Math.min(matched, limit ?? Infinity)}\n`);
       } else if (out === undefined) {
-        await printRecords(service, { scope, limit, redact }, format, signal);
+        await printRecords(service, { scope, limit, redact, completeOnly: options.follow }, format, signal);
       } else {
         await saveRecords(service, { scope, limit, redact }, format, out, signal);
       }

@@ -10,6 +10,7 @@ import { sendEvent } from './ipc.ts';
 const FILE_TYPES = {
   jsonl: { name: 'JSON Lines', extensions: ['jsonl'] },
   csv: { name: 'CSV', extensions: ['csv'] },
+  logs: { name: 'Logs', extensions: ['jsonl', 'log'] },
   any: { name: 'All files', extensions: ['*'] },
 };
 
@@ -28,7 +29,7 @@ export function createHostCalls(window: BrowserWindow, service: Service): Handle
         title: use === 'open' ? 'Open logs' : 'Add to sources',
         // Windows and Linux cannot offer files and folders in one dialog.
         properties: [kind === 'folders' ? 'openDirectory' : 'openFile', 'multiSelections'],
-        filters: kind === 'files' ? [FILE_TYPES.jsonl, FILE_TYPES.any] : [],
+        filters: kind === 'files' ? [FILE_TYPES.logs, FILE_TYPES.any] : [],
       });
       if (filePaths.length > 0) await takePaths(service, filePaths, use);
       return null;

@@ -4,6 +4,7 @@ import { ExportDialog } from '../export/ExportDialog.tsx';
 import { ValueMenu } from '../filter/ValueMenu.tsx';
 import { queryClient } from '../service/use-service-query.ts';
 import { AddServerDialog } from '../setup/AddServerDialog.tsx';
+import { DoubleCountBanner } from '../sources/DoubleCountBanner.tsx';
 import { DropZone } from '../sources/DropZone.tsx';
 import { OpenedBanner } from '../sources/OpenedBanner.tsx';
 import { SourcesDialog } from '../sources/SourcesDialog.tsx';
@@ -33,6 +34,7 @@ function Layout() {
       <header>
         <TopBar />
         <OpenedBanner />
+        <DoubleCountBanner />
       </header>
       <ValueMenu>
         <main className={styles.main}>

@@ -10,6 +10,7 @@ import { errorValue, fieldValue, valueAttributes } from '../filter/filter-value.
 import { formatDuration } from '../format/numbers.ts';
 import { NameLabel, OutcomeLabel } from '../records/cells.tsx';
 import { Section } from '../widgets/Section.tsx';
+import { OriginNote } from './OriginNote.tsx';
 import { ResponseSection } from './ResponseSection.tsx';
 
 const SHOWN_TEXTS = ['toolName', 'intent', 'errorMessage', 'errorDetail', 'response'];
@@ -34,6 +35,7 @@ export function CallDetails({ record, fields }: DetailsProps) {
         {durationMs !== null && ` · ${formatDuration(durationMs)}`}
       </DetailsHeading>
       <Facts record={record} timeLabel="Ended" />
+      <OriginNote record={record} fields={fields} />
       <Prose title="Intent" text={textField(fields, 'intent')} />
       {(errorMessage !== null || errorDetail !== null) && (
         <Section title="Error">

@@ -11,7 +11,7 @@ export function CallsView() {
       kind="call"
       facets={
         <>
-          <FieldFacets kind="call" keys={['server', 'outcome', 'tool']} />
+          <FieldFacets kind="call" keys={['server', 'outcome', 'tool', 'origin']} />
           <DurationFacet />
         </>
       }

@@ -1,7 +1,7 @@
 import { FolderOpen, X } from 'lucide-react';
 import { useStatus } from '../state/service-state.ts';
 import { closeOpenedPaths } from './actions.ts';
-import styles from './OpenedBanner.module.css';
+import styles from './Banner.module.css';
 
 /** Says that the window shows opened paths, and not the saved sources. */
 export function OpenedBanner() {

@@ -9,6 +9,7 @@ import { Callout } from '../widgets/Callout.tsx';
 import { Dialog } from '../widgets/Dialog.tsx';
 import { closeOpenedPaths } from './actions.ts';
 import { AddButtons } from './AddButtons.tsx';
+import { ClientOffers } from './ClientOffers.tsx';
 import { IndexingProgress } from './IndexingProgress.tsx';
 import { ProblemList } from './ProblemList.tsx';
 import { SourceTable } from './SourceTable.tsx';
@@ -45,6 +46,7 @@ export function SourcesDialog() {
       ))}
       {error && <Callout tone="failure">{error.message}</Callout>}
       {reports && <SourceTable reports={reports} areSaved={mode === 'saved'} />}
+      <ClientOffers />
       {problems > 0 && <ProblemList count={problems} revision={revision} />}
     </Dialog>
   );

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { CLIENT_ORIGINS, type ClientOffer } from './clients.ts';
 import {
   fieldKeySchema,
   MAX_PAGE_ROWS,
@@ -35,6 +36,9 @@ export const serviceRequests = {
   suggestValues: z.object({ key: fieldKeySchema, text: z.string() }),
   getRecord: z.object({ id: z.string() }),
   describeSources: nothing,
+  findDoubledServers: nothing,
+  findClients: nothing,
+  addClients: z.object({ origins: z.array(z.enum(CLIENT_ORIGINS)) }),
   listProblems: z.object(page),
   removeSource: z.object({ path: z.string() }),
   restoreDefaultSources: nothing,
@@ -63,6 +67,10 @@ export interface ServiceResults extends TriageResults {
   suggestValues: ValueCount[];
   getRecord: RecordDetails;
   describeSources: SourceReport[];
+  /** The servers whose calls are read both from a log of their own and from a client's. */
+  findDoubledServers: string[];
+  findClients: ClientOffer[];
+  addClients: null;
   listProblems: Problem[];
   removeSource: null;
   restoreDefaultSources: null;

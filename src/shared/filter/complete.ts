@@ -22,7 +22,7 @@ export interface CompletionSite extends Span {
 export const KEY_NOTES = {
   'server:': 'Name of the server',
   'tool:': 'Name of the tool',
-  'is:': 'failed, call or feedback',
+  'is:': 'failed, call, feedback or copy',
   'outcome:': 'How the call ended',
   'duration>': 'Slower than, as in 500ms or 2s',
   'error:': 'Text in the error message or code',
@@ -44,7 +44,7 @@ export const KEY_NOTES = {
 const TIMES = ['15m', '1h', '24h', '7d', 'today', 'yesterday'];
 
 const FIXED_VALUES: Partial<Record<NonNullable<Token['key']>, readonly string[]>> = {
-  is: ['failed', 'call', 'feedback'],
+  is: ['failed', 'call', 'feedback', 'copy'],
   outcome: OUTCOMES,
   status: ITEM_STATUSES,
   duration: ['100ms', '500ms', '1s', '10s'],

@@ -38,7 +38,7 @@ test.each([
   ['since:soon', 'today'],
   ['since:5', 'an age'],
   ['until:2026-02-30', 'a date'],
-  ['is:slow', 'call, feedback, or failed'],
+  ['is:slow', 'call, feedback, failed, or copy'],
   ['outcome:failed', 'soft_error'],
   ['tool:', 'a value'],
   ['"open', 'not closed'],

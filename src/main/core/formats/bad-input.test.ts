@@ -68,7 +68,7 @@ test('a file that is not UTF-8 JSON Lines is one problem that says so', async ()
     'array.jsonl': [JSON.stringify(records), 'one JSON array'],
     'gzip.jsonl': [gzipSync(text), 'compressed'],
     'pretty.jsonl': [`${JSON.stringify(records[0], null, 2)}\n`, 'several lines'],
-    'prose.jsonl': ['INFO started\n'.repeat(500), 'No line of the file is a log record'],
+    'prose.jsonl': ['INFO started\n'.repeat(500), 'no known log format'],
     'utf16be.jsonl': [Buffer.from(`\ufeff${text}`, 'utf16le').swap16(), 'UTF-16'],
     'utf16le-bare.jsonl': [Buffer.from(text, 'utf16le'), 'UTF-16'],
     'utf16le.jsonl': [Buffer.from(`\ufeff${text}`, 'utf16le'), 'UTF-16'],

@@ -7,6 +7,15 @@ export const MAX_NESTING = 200;
 
 export type JsonObject = Record<string, unknown>;
 
+export interface JsonLine {
+  text: string;
+  value: JsonObject;
+}
+
+export const LINE_TOO_LONG = new LineProblem(
+  `The line is longer than the limit of ${MAX_LINE_BYTES / 2 ** 20} MiB.`,
+);
+
 export const isJsonObject = (value: unknown): value is JsonObject =>
   typeof value === 'object' && value !== null && !Array.isArray(value);
 
@@ -41,10 +50,7 @@ function explainSyntaxError(text: string, error: unknown): string {
 }
 
 /** Returns undefined for a blank line. */
-export function parseJsonLine(
-  bytes: Buffer | null,
-): { text: string; value: JsonObject } | LineProblem | undefined {
-  if (!bytes) return new LineProblem(`The line is longer than the limit of ${MAX_LINE_BYTES / 2 ** 20} MiB.`);
+export function parseJsonLine(bytes: Buffer): JsonLine | LineProblem | undefined {
   if (!isUtf8(bytes)) return new LineProblem('The line is not valid UTF-8.');
   const text = bytes.toString('utf8');
   const first = /\S/.exec(text)?.[0];
@@ -59,4 +65,10 @@ export function parseJsonLine(
   } catch (error) {
     return new LineProblem(explainSyntaxError(text, error));
   }
+}
+
+/** Passes on a line that is a JSON object, and skips a blank one. */
+export function readJsonLine(bytes: Buffer, read: (line: JsonLine) => LineProblem | undefined) {
+  const line = parseJsonLine(bytes);
+  return line === undefined || line instanceof LineProblem ? line : read(line);
 }

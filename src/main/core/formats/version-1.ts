@@ -1,8 +1,9 @@
+// The format of Tooltrail's writer and of the .NET package.
 import { SCHEMA_VERSION, STATED_OUTCOMES } from '@tooltrail/writer/records.ts';
-import { parseExactJson } from '@shared/exact-json.ts';
-import { parseTimestamp } from '@shared/timestamp.ts';
 import { LineProblem, type Entry } from './entry.ts';
-import { isJsonObject, type JsonObject } from './json-line.ts';
+import { badTimestamp, exactPart, instantOf, shown } from './fields.ts';
+import type { Format } from './format.ts';
+import { readJsonLine, type JsonLine, type JsonObject } from './json-line.ts';
 
 const NAME_FIELDS = new Set([
   'serverName',
@@ -26,8 +27,6 @@ const FIELD_TYPES = Object.entries({
   isErrorResult: 'boolean',
 });
 
-const shown = (value: unknown) => JSON.stringify(value).slice(0, 60);
-
 /** Writers in other languages log ids as numbers and responses as objects, which loses nothing as text. */
 function asText(value: unknown): string | null {
   if (value === undefined || value === null) return null;
@@ -37,7 +36,7 @@ function asText(value: unknown): string | null {
 const asNumber = (value: unknown) => (typeof value === 'number' && Number.isFinite(value) ? value : null);
 
 function findFault(record: JsonObject): string | undefined {
-  const { schemaVersion = SCHEMA_VERSION, recordType, timestamp, serverName } = record;
+  const { schemaVersion = SCHEMA_VERSION, recordType, serverName } = record;
   if (typeof schemaVersion === 'number' && schemaVersion > SCHEMA_VERSION) {
     return `schemaVersion ${schemaVersion} is newer than this Tooltrail, which reads version ${SCHEMA_VERSION}.`;
   }
@@ -47,7 +46,6 @@ function findFault(record: JsonObject): string | undefined {
   if (recordType !== 'tool_call' && recordType !== 'feedback') {
     return `recordType ${shown(recordType)} is unknown. It must be "tool_call" or "feedback".`;
   }
-  if (timestamp === undefined) return 'The record has no timestamp.';
   if (serverName === undefined || serverName === null) return 'The record has no serverName.';
   for (const [field, type] of FIELD_TYPES) {
     const value = record[field];
@@ -71,27 +69,12 @@ function collectStrings(value: unknown, into: string[]) {
     for (const part of Object.values(value)) collectStrings(part, into);
 }
 
-function hasRoundedNumber(value: unknown): boolean {
-  if (typeof value === 'number') return Math.abs(value) > Number.MAX_SAFE_INTEGER;
-  return typeof value === 'object' && value !== null && Object.values(value).some(hasRoundedNumber);
-}
-
-function exactArguments(record: JsonObject, text: string): unknown {
-  if (!hasRoundedNumber(record.arguments)) return record.arguments;
-  const exact = parseExactJson(text);
-  return isJsonObject(exact) ? exact.arguments : record.arguments;
-}
-
-/** Reads the format of Tooltrail's writer and of the .NET package. `text` is the line that `record` came from. */
-export function readVersion1(record: JsonObject, text: string): Entry | LineProblem {
+export function readVersion1(line: JsonLine): Entry | LineProblem {
+  const record = line.value;
   const fault = findFault(record);
   if (fault) return new LineProblem(fault);
-  const time = typeof record.timestamp === 'string' ? parseTimestamp(record.timestamp, 'utc') : undefined;
-  if (!time) {
-    return new LineProblem(
-      `timestamp ${shown(record.timestamp)} is not a time such as "2026-09-15T12:00:00Z".`,
-    );
-  }
+  const time = instantOf(record.timestamp);
+  if (!time) return badTimestamp(record.timestamp);
 
   const names: string[] = [];
   const texts: string[] = [];
@@ -115,7 +98,7 @@ export function readVersion1(record: JsonObject, text: string): Entry | LineProb
     size: asNumber(record.responseLength),
     errorMessage: asText(record.errorMessage),
     errorCode: asText(record.errorCode),
-    arguments: exactArguments(record, text),
+    arguments: exactPart(line, (root) => root.arguments),
     response: asText(record.response),
     intent: asText(record.intent),
     feedbackType: isCall ? null : asText(record.feedbackType),
@@ -125,3 +108,17 @@ export function readVersion1(record: JsonObject, text: string): Entry | LineProb
     texts,
   };
 }
+
+export const version1: Format = {
+  name: 'version-1',
+
+  recognises: ({ json }) => 'recordType' in json || 'schemaVersion' in json,
+
+  read: (bytes, log) =>
+    readJsonLine(bytes, (line) => {
+      const entry = readVersion1(line);
+      if (entry instanceof LineProblem) return entry;
+      log.keep(entry);
+      return undefined;
+    }),
+};

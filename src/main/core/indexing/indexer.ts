@@ -163,16 +163,14 @@ export class Indexer {
   }
 
   async #load(batch: { file: FoundFile; budget: number }[]) {
-    const { read, failed, records, problems } = await this.#readers.read(
-      batch.map((item) => this.#taskFor(item)),
-    );
+    const { read, failed, ...batches } = await this.#readers.read(batch.map((item) => this.#taskFor(item)));
     const files = read.map(({ state }) => state);
     const dropped = files.flatMap(({ path, generation }): FileState | [] => {
       const before = this.#store.files.get(path);
       return before && before.generation !== generation ? before : [];
     });
     const withdrawn = read.flatMap((result) => result.withdrawn ?? []);
-    if (files.length > 0) await this.#store.commit({ dropped, withdrawn, files, records, problems });
+    if (files.length > 0) await this.#store.commit({ dropped, withdrawn, files, ...batches });
 
     for (const { path, cause, isMissing } of failed) {
       // Whether a missing file was deleted or is out of reach is for a scan to say.

@@ -1,8 +1,9 @@
 // The entry of the worker threads, which turn log files into batch files.
 import { BatchWriter, type BatchFile } from '../store/batch-file.ts';
-import { PROBLEMS, RECORDS } from '../store/schema.ts';
+import { COPIES, PROBLEMS, RECORDS } from '../store/schema.ts';
 import { causeOf, isMissing } from '../tail/causes.ts';
-import { readFile, type FileResult, type FileTask } from './read-file.ts';
+import type { FileResult, RowSink } from './file-reading.ts';
+import { readFile, type FileTask } from './read-file.ts';
 
 export interface ReadJob {
   files: FileTask[];
@@ -14,31 +15,37 @@ export interface ReadResult {
   read: FileResult[];
   failed: { path: string; cause: string; isMissing: boolean }[];
   records: BatchFile;
+  copies: BatchFile;
   problems: BatchFile;
 }
 
 function attempt(job: ReadJob, failed: ReadResult['failed']): ReadResult | undefined {
   const records = new BatchWriter(RECORDS, `${job.batchPath}.records.csv`);
+  const copies = new BatchWriter(COPIES, `${job.batchPath}.copies.csv`);
   const problems = new BatchWriter(PROBLEMS, `${job.batchPath}.problems.csv`);
+  const writers = [records, copies, problems];
+  const rowCount = () => records.rows + copies.rows + problems.rows;
+  const sink: RowSink = {
+    addRecord: (row) => records.add(row),
+    addCopy: (row) => copies.add(row),
+    addProblem: (row) => problems.add(row),
+  };
   const read: FileResult[] = [];
   try {
     for (const task of job.files.filter(({ path }) => !failed.some((failure) => failure.path === path))) {
-      const rowsBefore = records.rows + problems.rows;
+      const rowsBefore = rowCount();
       try {
-        read.push(
-          readFile(task, { addRecord: (row) => records.add(row), addProblem: (row) => problems.add(row) }),
-        );
+        read.push(readFile(task, sink));
       } catch (error) {
-        if (records.hasFailed || problems.hasFailed) throw error;
+        if (writers.some(({ hasFailed }) => hasFailed)) throw error;
         failed.push({ path: task.path, cause: causeOf(error), isMissing: isMissing(error) });
         // Rows without their file's new offset would be read a second time, so the batch starts over.
-        if (records.rows + problems.rows > rowsBefore) return undefined;
+        if (rowCount() > rowsBefore) return undefined;
       }
     }
-    return { read, failed, records: records.finish(), problems: problems.finish() };
+    return { read, failed, records: records.finish(), copies: copies.finish(), problems: problems.finish() };
   } finally {
-    records.close();
-    problems.close();
+    for (const writer of writers) writer.close();
   }
 }
 

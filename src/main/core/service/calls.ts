@@ -2,9 +2,11 @@ import type { ServiceCalls } from '@shared/contract/service.ts';
 import { countNewer, countRecords, countSlower, facets, suggestValues } from '../store/count-queries.ts';
 import { histogram } from '../store/histogram-query.ts';
 import { findFailure, listRecords, locateRecord } from '../store/list-queries.ts';
+import { findDoubledServers } from '../store/overlap-query.ts';
 import type { QueryContext } from '../store/query-context.ts';
 import { serversByFile } from '../store/source-queries.ts';
 import { command, queryOn } from './call-kinds.ts';
+import { addClients, findClients } from './clients.ts';
 import { defaultLogFolders } from './folders.ts';
 import { getRecord } from './read-record.ts';
 import { describeSource } from './source-report.ts';
@@ -39,6 +41,9 @@ export function createCalls(
     histogram: query(histogram),
     suggestValues: query(suggestValues),
     getRecord: query(getRecord),
+    findDoubledServers: query(findDoubledServers),
+    findClients: () => findClients(settings),
+    addClients: command(({ origins }) => addClients(settings, origins)),
     describeSources: query(describeSources),
     listProblems: query((context, { offset, limit }, { problems }) => problems.page(context, offset, limit)),
     removeSource: command(({ path }) => {

@@ -1,4 +1,5 @@
 import type { Problem } from '@shared/contract/status.ts';
+import { formatNamed } from '../formats/known-formats.ts';
 import type { Ingestion } from '../indexing/ingestion.ts';
 import { fileKeyOf, type FileState } from '../store/file-state.ts';
 import type { QueryContext } from '../store/query-context.ts';
@@ -6,7 +7,7 @@ import { lineProblems } from '../store/source-queries.ts';
 
 /** An unfinished last line is being written, until its file has been left alone for this long. */
 const ABANDONED_AFTER_MS = 10_000;
-/** A file with this many bad lines and no record is some other kind of file, and one problem. */
+/** A file with this many bad lines and no record is one problem, even if its format is known. */
 const FOREIGN_FILE_LINES = 10;
 
 /** Some of one file's problems. Those on finished lines stay in the index until a page needs them. */
@@ -25,19 +26,25 @@ const unfinishedCause = ({ unfinished }: FileState) =>
 const abandonedAt = ({ cursor: { stamp } }: FileState) =>
   Math.min(stamp.mtimeMs, stamp.ctimeMs) + ABANDONED_AFTER_MS;
 
+const refusalOf = ({ refusal, format }: FileState) => refusal ?? formatNamed(format).refusal;
+
 function* runsOf(state: FileState, now: number): Generator<ProblemRun> {
-  const { path: file, problems: count, refusal } = state;
+  const { path: file, problems: count, format, excusedProblems = 0 } = state;
+  const refusal = refusalOf(state);
   if (refusal) yield single({ file, line: null, cause: refusal });
 
-  const read: ProblemRun['read'] = async (context, offset, limit) =>
-    (await lineProblems(context, fileKeyOf(state), offset, limit)).map((problem) => ({ file, ...problem }));
+  const read: ProblemRun['read'] = async (context, offset, limit) => {
+    const problems = await lineProblems(context, fileKeyOf(state), excusedProblems + offset, limit);
+    return problems.map((problem) => ({ file, ...problem }));
+  };
   const hasRecord = state.records > 0 || (state.unfinished && 'shown' in state.unfinished);
-  if (!hasRecord && count >= FOREIGN_FILE_LINES) {
-    const summarise = ({ line, cause }: Problem) => ({
-      file,
-      line: null,
-      cause: `No line of the file is a log record in JSON Lines. Line ${line ?? 1}: ${cause}`,
-    });
+  if (!hasRecord && count >= (format === undefined ? 1 : FOREIGN_FILE_LINES)) {
+    const verdict =
+      format === undefined ? 'The file is in no known log format.' : 'No line of the file is a log record.';
+    const summarise = ({ line, cause }: Problem) =>
+      count === 1
+        ? { file, line, cause: `${verdict} ${cause}` }
+        : { file, line: null, cause: `${verdict} Line ${line ?? 1}: ${cause}` };
     yield { file, count: 1, read: async (context) => (await read(context, 0, 1)).map(summarise) };
     return;
   }
@@ -63,7 +70,7 @@ export class ProblemList {
     }));
     this.#runs = [...(ingestion.scan?.problems ?? []), ...unreadable].map(single);
     for (const state of files) {
-      if (state.problems === 0 && !state.refusal && !state.unfinished) continue;
+      if (state.problems === 0 && !refusalOf(state) && !state.unfinished) continue;
       this.#runs.push(...runsOf(state, now));
       const at = abandonedAt(state);
       if (unfinishedCause(state) && at > now) this.changesAt = Math.min(this.changesAt, at);

@@ -4,8 +4,8 @@ import type { QueryContext } from '../store/query-context.ts';
 import { rereadLines } from '../tail/reread.ts';
 
 export async function getRecord(context: QueryContext, { id }: { id: string }) {
-  const { offset, length, checksum, ...record } = await findRecord(context, id);
-  const [line] = await rereadLines([{ file: record.file, offset, length, checksum }]);
+  const { offset, length, checksum, converted, ...record } = await findRecord(context, id);
+  const [line] = await rereadLines([{ file: record.file, offset, length, checksum, converted }]);
   return { ...record, raw: line?.bytes.toString('utf8') ?? '' };
 }
 

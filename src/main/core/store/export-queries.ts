@@ -1,6 +1,7 @@
 import type { ExportRequest, Scope } from '@shared/contract/queries.ts';
 import type { RecordRow } from '@shared/contract/records.ts';
 import type { LineLocation } from '../tail/reread.ts';
+import { COMPLETED_SEQ } from './copies.ts';
 import { countWhere } from './count-queries.ts';
 import { locateRecord } from './list-queries.ts';
 import type { QueryContext } from './query-context.ts';
@@ -12,8 +13,10 @@ import { allOf, anyOf, sql, type Sql } from './sql.ts';
 export interface Extract extends Pick<ExportRequest, 'scope' | 'selection'> {
   /** Only the newest so many. */
   limit?: number;
-  /** Only those loaded after this sequence number. */
+  /** Only those that became complete after this sequence number. */
   after?: number;
+  /** Leaves out the calls that still wait for their answer. `after` implies it. */
+  completeOnly?: boolean;
 }
 
 export type ExportedLine = LineLocation & Pick<RecordRow, 'outcome'> & { softError: string | null };
@@ -39,10 +42,14 @@ async function selectionSql(
 
 async function extractSql(
   context: QueryContext,
-  { scope, selection, limit, after = 0 }: Extract,
+  { scope, selection, limit, after, completeOnly }: Extract,
 ): Promise<Sql> {
   const selected = selection ? [await selectionSql(context, scope, selection)] : [];
-  const where = allOf([sql`seq > ${after}`, await context.where(scope), ...selected]);
+  const complete =
+    completeOnly || after !== undefined
+      ? [sql`${COMPLETED_SEQ} BETWEEN ${(after ?? 0) + 1} AND ${scope.asOf.sequence}`]
+      : [];
+  const where = allOf([...complete, await context.where(scope), ...selected]);
   if (limit === undefined) return where;
   return sql`seq IN (
     SELECT seq FROM records JOIN files USING (file_key) WHERE ${where}
@@ -68,11 +75,12 @@ export async function* streamLocatedRows(
 ): AsyncGenerator<LocatedRow[]> {
   const columns = sql`${ROW_COLUMNS}, ${LOCATION_COLUMNS}, soft_error AS softError`;
   for await (const rows of streamExtract<StoredRow & ExportedLine>(context, extract, columns)) {
-    yield rows.map(({ file, offset, length, checksum, softError, ...row }) => ({
+    yield rows.map(({ file, offset, length, checksum, converted, softError, ...row }) => ({
       file,
       offset,
       length,
       checksum,
+      converted,
       softError,
       row,
     }));

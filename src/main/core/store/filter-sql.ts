@@ -2,6 +2,7 @@ import type { Condition, FieldKey, Pattern, Term } from '@shared/filter/terms.ts
 import { resolveTimeBound } from '@shared/filter/values.ts';
 import { IS_FAILED } from './derived-columns.ts';
 import { OWN_DUPLICATE_STATUS, RECORD_STATUS, ROOT_ID } from './item-status.ts';
+import { IS_COPY } from './overlap-query.ts';
 import { argumentPattern, argumentWordPattern, searchable, valuePattern } from './search-text.ts';
 import { allOf, anyOf, sql, trusted, type Sql } from './sql.ts';
 
@@ -63,6 +64,7 @@ function conditionSql(condition: Condition, now: number): Sql {
     case 'argument':
       return sql`regexp_matches(arguments, ${argumentPattern(condition.path, condition.patterns)}, 'i')`;
     case 'is':
+      if (condition.value === 'copy') return IS_COPY;
       return condition.value === 'failed' ? IS_FAILED : sql`kind = ${condition.value}`;
     case 'compare':
       return sql`${MEASURE_COLUMNS[condition.key]} ${trusted(condition.operator)} ${condition.value}`;

@@ -1,11 +1,12 @@
 import { rm } from 'node:fs/promises';
 import type { SoftErrorRule } from '@shared/contract/triage.ts';
 import { batchRows, type BatchFile } from './batch-file.ts';
+import { isConverted, showBestCopies } from './copies.ts';
 import type { Database } from './database.ts';
 import { withDerivedColumns } from './derived-columns.ts';
 import { fileKeyOf, type FileState } from './file-state.ts';
 import { isAt, type RecordPlace } from './record-id.ts';
-import { PROBLEMS, RECORDS } from './schema.ts';
+import { COPIES, PROBLEMS, RECORDS } from './schema.ts';
 import { anyOf, list, sql, type Sql } from './sql.ts';
 
 /** One step from one true state of the index to the next. */
@@ -16,6 +17,8 @@ export interface Change {
   withdrawn: RecordPlace[];
   files: FileState[];
   records?: BatchFile;
+  /** Their sequence numbers follow those of `records`. */
+  copies?: BatchFile;
   problems?: BatchFile;
 }
 
@@ -27,6 +30,16 @@ export interface LoadState {
 
 const keysOf = (files: FileState[]) => list(files.map(fileKeyOf));
 
+function* copyStatements({ dropped, records, copies }: Change, { sequence, rules }: LoadState) {
+  const gone = dropped.filter(isConverted);
+  if (!copies?.rows && gone.length === 0) return;
+  const isGone = gone.length > 0 ? sql`file_key IN (${keysOf(gone)})` : sql`false`;
+  if (copies?.rows)
+    yield sql`INSERT INTO copies ${batchRows(COPIES, copies, sequence + (records?.rows ?? 0))}`;
+  yield* showBestCopies(sql`seq > ${sequence} OR ${isGone}`, rules);
+  yield sql`DELETE FROM copies WHERE ${isGone}`;
+}
+
 function* statementsOf(change: Change, { sequence, rules }: LoadState): Generator<Sql> {
   const { dropped, withdrawn, files, records, problems } = change;
   if (dropped.length > 0) {
@@ -36,7 +49,7 @@ function* statementsOf(change: Change, { sequence, rules }: LoadState): Generato
   }
   if (withdrawn.length > 0) yield sql`DELETE FROM records WHERE ${anyOf(withdrawn.map(isAt))}`;
   if (records?.rows) {
-    yield sql`INSERT INTO records ${withDerivedColumns(batchRows(RECORDS, records, sequence), rules)}`;
+    yield sql`INSERT INTO records BY NAME ${withDerivedColumns(batchRows(RECORDS, records, sequence), rules)}`;
   }
   if (problems?.rows) yield sql`INSERT INTO problems ${batchRows(PROBLEMS, problems, 0)}`;
   if (files.length > 0) {
@@ -58,9 +71,9 @@ function* statementsOf(change: Change, { sequence, rules }: LoadState): Generato
 /** Rows and offsets go in together, so that a kill neither doubles nor loses a record. */
 export async function commitChange(database: Database, change: Change, state: LoadState) {
   try {
-    await database.transaction([...statementsOf(change, state)]);
+    await database.transaction([...statementsOf(change, state), ...copyStatements(change, state)]);
   } finally {
-    for (const batch of [change.records, change.problems])
+    for (const batch of [change.records, change.copies, change.problems])
       if (batch?.rows) await rm(batch.path, { force: true });
   }
 }
@@ -68,7 +81,9 @@ export async function commitChange(database: Database, change: Change, state: Lo
 export async function loadProgress(database: Database) {
   const rows = await database.all<{ state: string }>(sql`SELECT state FROM files`);
   const { sequence, rules } = await database.one<{ sequence: number; rules: string }>(
-    sql`SELECT coalesce(max(seq), 0) AS sequence, (FROM applied_rules) AS rules FROM records`,
+    sql`
+      SELECT greatest(0, max(seq), (SELECT max(seq) FROM copies)) AS sequence, (FROM applied_rules) AS rules
+      FROM records`,
   );
   return {
     files: rows.map(({ state }) => JSON.parse(state) as FileState),

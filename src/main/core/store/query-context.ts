@@ -13,6 +13,8 @@ export interface QuerySource {
   /** The last sequence number that is committed. */
   sequence: number;
   removals: number;
+  /** Grows whenever a record gets other text under the same sequence number. */
+  rewrites: number;
 }
 
 /** A search is run in slices, so that a cancelled one keeps its progress and quick queries get a turn. */
@@ -58,7 +60,9 @@ export class QueryContext {
     const conditions = [unfiltered(scope), filterSql(others, scope.asOf.time)];
     if (others.length < terms.length) {
       const search = searchOf(terms);
-      const matches = await this.#acquire(search, (table) => this.#fillMatches(table, search, scope));
+      const matches = await this.#acquire(this.#matchesKey(terms), (table) =>
+        this.#fillMatches(table, search, scope),
+      );
       conditions.push(sql`seq IN (FROM ${matches})`);
     }
     return allOf(conditions);
@@ -67,7 +71,7 @@ export class QueryContext {
   /** Whether `where` would first have to read through much text. */
   isSearchPending(scope: Scope): boolean {
     const terms = requireTerms(scope.filter);
-    const filledTo = this.#source.scratch.peek(JSON.stringify(searchOf(terms)))?.filledTo ?? 0;
+    const filledTo = this.#source.scratch.peek(JSON.stringify(this.#matchesKey(terms)))?.filledTo ?? 0;
     return terms.some(isSearch) && scope.asOf.sequence - filledTo > SEARCH_SLICE_ROWS;
   }
 
@@ -90,6 +94,10 @@ export class QueryContext {
 
   end() {
     for (const release of this.#releases.splice(0)) release();
+  }
+
+  #matchesKey(terms: Term[]) {
+    return [searchOf(terms), this.#source.rewrites];
   }
 
   async #acquire(key: unknown, fill: (table: ScratchTable) => Promise<void>) {

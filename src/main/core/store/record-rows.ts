@@ -22,4 +22,4 @@ export function toRecordRow<Stored extends StoredRow>({ arguments: flattened, ..
 
 /** The columns of a LineLocation. They need `records JOIN files`. */
 export const LOCATION_COLUMNS = sql`
-  path AS file, line_offset AS "offset", line_length AS length, line_checksum AS checksum`;
+  path AS file, line_offset AS "offset", line_length AS length, line_checksum AS checksum, converted`;

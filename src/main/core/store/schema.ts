@@ -1,10 +1,10 @@
 import type { Entry } from '../formats/entry.ts';
-import type { Line } from '../tail/lines.ts';
+import type { Extent, Line } from '../tail/lines.ts';
 import { DERIVED_DEFINITIONS } from './derived-columns.ts';
 import { flattenArguments, joinValues, searchable } from './search-text.ts';
 
 /** Raise it with any change to these tables or to what a line becomes. An index of another version is rebuilt. */
-export const INDEX_VERSION = 3;
+export const INDEX_VERSION = 4;
 
 export interface Column<Row> {
   name: string;
@@ -22,12 +22,22 @@ export interface Table<Row> {
 interface LineInFile {
   /** Stands for one generation of one file. */
   fileKey: number;
-  line: Line;
+  line: Extent & Pick<Line, 'number'>;
 }
 
 export interface RecordInput extends LineInFile {
   entry: Entry;
   softError: string | undefined;
+}
+
+/** One telling of a call in another format. */
+export interface CopyInput extends RecordInput {
+  /** The same for all copies of a call. */
+  callKey: string;
+  /** The call as a version 1 line. */
+  converted: string;
+  /** Its answer may still come. */
+  isOpen: boolean;
 }
 
 export interface ProblemInput extends LineInFile {
@@ -87,12 +97,26 @@ export const RECORDS: Table<RecordInput> = {
   ],
 };
 
+const CONVERSION: Column<CopyInput>[] = [
+  { name: 'call_key', type: 'VARCHAR', value: ({ callKey }) => callKey },
+  { name: 'converted', type: 'VARCHAR', value: ({ converted }) => converted, isProse: true },
+];
+
+export const COPIES: Table<CopyInput> = {
+  name: 'copies',
+  columns: [
+    ...RECORDS.columns,
+    ...CONVERSION,
+    { name: 'is_open', type: 'UINTEGER', value: ({ isOpen }) => Number(isOpen) },
+  ],
+};
+
 export const PROBLEMS: Table<ProblemInput> = {
   name: 'problems',
   columns: [...PLACE, { name: 'cause', type: 'VARCHAR', value: ({ cause }) => cause }],
 };
 
-const definitions = <Row>({ columns }: Table<Row>) =>
+const definitions = <Row>(columns: Column<Row>[]) =>
   columns
     .map(({ name, type, isProse }) => `${name} ${type}${isProse ? ' USING COMPRESSION zstd' : ''}`)
     .join(', ');
@@ -100,8 +124,13 @@ const definitions = <Row>({ columns }: Table<Row>) =>
 // There are no keys or indexes: they would slow loading down, and every query is a scan.
 export const CREATE_TABLES = `
   BEGIN;
-  CREATE TABLE records (seq BIGINT, ${definitions(RECORDS)}, ${DERIVED_DEFINITIONS});
-  CREATE TABLE problems (seq BIGINT, ${definitions(PROBLEMS)});
+  CREATE TABLE records (
+    seq BIGINT, ${definitions(RECORDS.columns)}, ${DERIVED_DEFINITIONS},
+    -- For converted calls only. settled_seq is the sequence number with which the call became complete.
+    ${definitions(CONVERSION)}, settled_seq BIGINT
+  );
+  CREATE TABLE copies (seq BIGINT, ${definitions(COPIES.columns)});
+  CREATE TABLE problems (seq BIGINT, ${definitions(PROBLEMS.columns)});
   CREATE TABLE files (file_key BIGINT, path VARCHAR, state VARCHAR);
   CREATE TABLE applied_rules AS SELECT '[]' AS rules;
   CREATE TABLE index_version AS SELECT ${INDEX_VERSION} AS version;

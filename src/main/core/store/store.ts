@@ -1,6 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import pLimit from 'p-limit';
 import type { SoftErrorRule } from '@shared/contract/triage.ts';
+import { hasRewrites, isConverted } from './copies.ts';
 import { Database, type IndexDamagedError } from './database.ts';
 import { deriveAgain } from './derived-columns.ts';
 import type { FileState } from './file-state.ts';
@@ -20,6 +21,7 @@ export class Store implements QuerySource {
   readonly files = new Map<string, FileState>();
   sequence = 0;
   removals = 0;
+  rewrites = 0;
   rules: SoftErrorRule[] = [];
   #decisions: StandingDecision[] = [];
   readonly #slot: Slot;
@@ -73,9 +75,18 @@ export class Store implements QuerySource {
       await commitChange(this.database, change, this);
       for (const { path } of change.dropped) this.files.delete(path);
       for (const file of change.files) this.files.set(file.path, file);
-      this.sequence += change.records?.rows ?? 0;
+      const { sequence } = this;
+      const { records, copies } = change;
+      this.sequence += (records?.rows ?? 0) + (copies?.rows ?? 0);
       if (change.dropped.length > 0 || change.withdrawn.length > 0) this.removals++;
-      this.#checkpointWhenIdle(change.records?.bytes ?? 0);
+      this.#checkpointWhenIdle((records?.bytes ?? 0) + (copies?.bytes ?? 0));
+      if (
+        change.dropped.some(isConverted) ||
+        (copies?.rows && (await hasRewrites(this.database, sequence)))
+      ) {
+        this.rewrites++;
+        this.removals++;
+      }
     });
   }
 

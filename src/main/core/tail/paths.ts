@@ -1,6 +1,7 @@
 import { isAbsolute, relative, sep } from 'node:path';
 
-export const hasLogName = (path: string) => /\.jsonl$/i.test(path);
+/** JSON Lines, or Claude Desktop's log of one server. Its `mcp.log` repeats those, and is passed over. */
+export const hasLogName = (path: string) => /\.jsonl$|[\\/]mcp-server-[^\\/]+\.log$/i.test(path);
 
 /** True also for the folder itself. */
 export function isWithin(folder: string, path: string): boolean {

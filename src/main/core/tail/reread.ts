@@ -6,6 +6,8 @@ import type { Extent } from './lines.ts';
 
 export interface LineLocation extends Extent {
   file: string;
+  /** For a record of another format, its version 1 line. No file holds that, so the index does. */
+  converted: string | null;
 }
 
 /** A line is no longer where, or what, it was when it was indexed. */
@@ -53,9 +55,14 @@ async function readInto(file: string, lines: (Extent & { bytes: Buffer })[]) {
 
 /** Adds to each location the bytes that were indexed there, or throws a StaleFileError. */
 export async function rereadLines<Location extends LineLocation>(locations: Location[]) {
-  const lines = locations.map((location) => ({ ...location, bytes: Buffer.allocUnsafe(location.length) }));
+  const lines = locations.map((location) => ({
+    ...location,
+    bytes:
+      location.converted === null ? Buffer.allocUnsafe(location.length) : Buffer.from(location.converted),
+  }));
   const byFile = new Map<string, typeof lines>();
   for (const line of lines) {
+    if (line.converted !== null) continue;
     const group = byFile.get(line.file);
     if (group) group.push(line);
     else byFile.set(line.file, [line]);

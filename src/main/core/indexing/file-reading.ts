@@ -1,0 +1,133 @@
+import { CallLog, type Call } from '../formats/call-log.ts';
+import { toVersion1, type Answer } from '../formats/conversion.ts';
+import { LineProblem, type Entry } from '../formats/entry.ts';
+import type { Format } from '../formats/format.ts';
+import { LINE_TOO_LONG, type JsonObject } from '../formats/json-line.ts';
+import { formatNamed, recognise } from '../formats/known-formats.ts';
+import { findSoftError } from '../formats/soft-error.ts';
+import { readVersion1, version1 } from '../formats/version-1.ts';
+import { fileKeyOf, type FileState } from '../store/file-state.ts';
+import type { RecordPlace } from '../store/record-id.ts';
+import type { CopyInput, ProblemInput, RecordInput } from '../store/schema.ts';
+import { extentOf, isSameExtent } from '../tail/cursor.ts';
+import type { Extent, Line } from '../tail/lines.ts';
+
+export interface RowSink {
+  addRecord: (row: RecordInput) => void;
+  addCopy: (row: CopyInput) => void;
+  addProblem: (row: ProblemInput) => void;
+}
+
+export interface FileResult {
+  state: FileState;
+  withdrawn?: RecordPlace;
+}
+
+/** Up to here, and until there is a record, a later line overrules what an earlier one said of the format. */
+const DECIDING_LINES = 20;
+
+const softErrorOf = ({ outcome, response }: Entry) =>
+  outcome === 'ok' && response !== null ? findSoftError(response) : undefined;
+
+/** Turns the next lines of one file into rows, and into the state from which a later read goes on. */
+export class FileReading {
+  readonly #state: FileState;
+  readonly #fileKey: number;
+  readonly #sink: RowSink;
+  readonly #log: CallLog;
+  #format: Format;
+  #line: Line | undefined;
+  #first: Extent | undefined;
+  #last: Extent | undefined;
+  /** The last line of the previous read, if it was unfinished and yet gave rows. */
+  #shownBefore: Extent | undefined;
+
+  constructor(from: FileState, sink: RowSink) {
+    this.#state = { ...from, unfinished: undefined };
+    this.#fileKey = fileKeyOf(from);
+    this.#sink = sink;
+    this.#format = formatNamed(from.format);
+    [this.#first, this.#last] = from.cursor.landmarks;
+    this.#shownBefore = from.unfinished && 'shown' in from.unfinished ? from.unfinished.shown : undefined;
+    this.#log = new CallLog(from.path, from.memory, {
+      onRecord: (entry) => this.#addRecord(entry),
+      onCall: (call, answer, isOpen) => this.#addCopy(call, answer, isOpen),
+    });
+  }
+
+  take(line: Line) {
+    const [state, log] = [this.#state, this.#log];
+    if (line.bytes) this.#recognise(line.bytes, line.number);
+    // An unfinished line is read again, so it must leave no trace in what is remembered.
+    if (!line.isFinished) state.memory = log.memory;
+    log.moveTo((this.#line = line));
+    const problem = line.bytes ? this.#format.read(line.bytes, log) : LINE_TOO_LONG;
+
+    if (!line.isFinished) {
+      if (log.callsInLine > 0) state.unfinished = { shown: extentOf(line) };
+      else if (problem) state.unfinished = { cause: problem.cause };
+    } else {
+      if (line.length > 0) [this.#first, this.#last] = [this.#first ?? line, line];
+      if (log.callsInLine > 0) state.records++;
+      if (problem) this.#addProblem(line, problem);
+    }
+    if (this.#shownBefore && this.#format !== version1) this.#reviewShown(line, this.#shownBefore);
+  }
+
+  finish(cursor: Omit<FileState['cursor'], 'landmarks'>, isAtEnd: boolean): FileResult {
+    const state = this.#state;
+    this.#log.announceOpenCalls();
+    if (this.#line?.isFinished) state.memory = this.#log.memory;
+    const landmarks = this.#first && this.#last ? [this.#first, this.#last].map(extentOf) : [];
+    state.cursor = { ...cursor, landmarks };
+    state.isCaughtUp = isAtEnd && !state.isOutdated;
+    const withdrawn = this.#shownBefore && { fileKey: this.#fileKey, offset: this.#shownBefore.offset };
+    return { state, withdrawn };
+  }
+
+  #recognise(bytes: Buffer, lineNumber: number) {
+    const state = this.#state;
+    if (state.format !== undefined && (state.records > 0 || lineNumber > DECIDING_LINES)) return;
+    const format = recognise(bytes);
+    if (!format || format.name === state.format) return;
+    this.#format = format;
+    state.format = format.name;
+    if (!format.isSelective) return;
+    state.excusedProblems = (state.excusedProblems ?? 0) + state.problems;
+    state.problems = 0;
+  }
+
+  /** Converted calls that come again replace themselves. Only a line that has lost its meaning needs more. */
+  #reviewShown(line: Line, shown: Extent) {
+    this.#shownBefore = undefined;
+    if (this.#log.callsInLine > 0) return;
+    if (line.isFinished) this.#state.isOutdated = true;
+    else this.#state.unfinished = { shown };
+  }
+
+  #addRecord(entry: Entry) {
+    const line = this.#line;
+    if (!line) return;
+    if (this.#shownBefore && isSameExtent(this.#shownBefore, line)) this.#shownBefore = undefined;
+    else this.#sink.addRecord({ fileKey: this.#fileKey, line, entry, softError: softErrorOf(entry) });
+  }
+
+  #addCopy({ place, request }: Call, answer: Answer, isOpen: boolean) {
+    const { name } = this.#format;
+    const converted = toVersion1(name, request, answer);
+    const line = { ...place, length: converted.length, checksum: 0 };
+    const entry = readVersion1({ text: converted, value: JSON.parse(converted) as JsonObject });
+    if (entry instanceof LineProblem) {
+      this.#addProblem(line, entry);
+      return;
+    }
+    const fileKey = this.#fileKey;
+    const callKey = `${name} ${request.key ?? `${fileKey} ${place.offset}`}`;
+    this.#sink.addCopy({ fileKey, line, entry, softError: softErrorOf(entry), callKey, converted, isOpen });
+  }
+
+  #addProblem(line: ProblemInput['line'], { cause }: LineProblem) {
+    this.#sink.addProblem({ fileKey: this.#fileKey, line, cause });
+    this.#state.problems++;
+  }
+}
