@@ -26,8 +26,8 @@ test('the packed writer works from ESM and CommonJS, with types, in an empty pro
 
   // Its dependencies are linked from this repository, so the test needs no network.
   const dependencies = Object.keys(JSON.parse(readFileSync(fromPackage('package.json'))).dependencies);
-  expect(dependencies).toEqual(['commander', 'cross-spawn', 'lossless-json']);
-  const linked = [...dependencies, '@modelcontextprotocol/sdk', '@modelcontextprotocol/server'].map(
+  expect(dependencies).toEqual(['commander', 'cross-spawn', 'fastest-levenshtein', 'lossless-json']);
+  const linked = [...dependencies, 'zod', '@modelcontextprotocol/sdk', '@modelcontextprotocol/server'].map(
     installed,
   );
   writeFileSync(join(project, 'package.json'), '{}');
