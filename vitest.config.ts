@@ -5,7 +5,7 @@ import { alias } from './aliases.ts';
 export default defineConfig({
   resolve: { alias },
   test: {
-    include: ['src/**/*.test.{ts,tsx}'],
+    include: ['{src,examples}/**/*.test.{ts,tsx}'],
     // Many tests wait for child processes, so even a small machine has room for two at a time.
     maxWorkers: Math.max(2, availableParallelism() - 1),
     // No test measures time. These only end a hang, so they leave room for a busy machine.

@@ -3,16 +3,9 @@ import { join } from 'node:path';
 import { modifiedAt, ROOT, run, runNpm, runTool } from './processes.mjs';
 
 const WRITER = 'src/shared/writer';
+export const SANDBOX = 'examples/incident-sandbox';
 const WRITER_OUT = 'out/writer';
-const APP_INPUTS = [
-  'src',
-  'assets',
-  'examples',
-  'scripts',
-  'aliases.ts',
-  'electron.vite.config.ts',
-  'package.json',
-];
+const APP_INPUTS = ['src', 'assets', 'scripts', 'aliases.ts', 'electron.vite.config.ts', 'package.json'];
 const NOT_INPUTS = ['node_modules', 'dist'];
 
 function lastChange(path) {
@@ -60,7 +53,14 @@ async function buildWriter() {
   });
 }
 
+export const buildSandbox = () =>
+  whenOutdated(`${SANDBOX}/dist/.stamp`, [SANDBOX, WRITER], async () => {
+    const vite = await import('vite');
+    await vite.build({ configFile: join(ROOT, SANDBOX, 'vite.config.ts'), logLevel: 'warn' });
+  });
+
 export async function build() {
+  await buildSandbox();
   await whenOutdated('out/writer.stamp', [WRITER], buildWriter);
   await whenOutdated('out/app.stamp', APP_INPUTS, () =>
     runTool('electron-vite', ['build', '--logLevel', 'warn']),

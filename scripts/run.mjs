@@ -1,7 +1,7 @@
 // The entry of the npm scripts. It imports nothing that needs installing, so it works in a fresh clone.
 import { join, resolve } from 'node:path';
 import { ensureBrowser } from './browser.mjs';
-import { build, forgetAppBuild } from './build.mjs';
+import { build, buildSandbox, forgetAppBuild, SANDBOX } from './build.mjs';
 import { ensureDisplay, hasDisplay } from './display.mjs';
 import { ensureElectron, ensureElectronLibraries } from './electron-runtime.mjs';
 import { ensureDependencies } from './install.mjs';
@@ -10,6 +10,19 @@ import { ROOT, run, runScript, runTool } from './processes.mjs';
 
 // npm moves to the project's root, but relative paths mean the folder that the user was in.
 const USER_FOLDER = process.env.INIT_CWD ?? ROOT;
+
+const CLI = join(ROOT, 'out/main/cli.js');
+
+async function prepareViewer() {
+  await build();
+  // Without them the window fails, and the command serves to a browser.
+  if (hasDisplay()) await ensureElectronLibraries().catch((error) => console.error(error.message));
+}
+
+async function runSandbox(program, args) {
+  await buildSandbox();
+  await run(process.execPath, [join(ROOT, SANDBOX, 'dist', program), ...args], { name: 'The sandbox' });
+}
 
 async function check() {
   await runTool('prettier', ['--check', '.']);
@@ -41,10 +54,8 @@ const tasks = {
   },
 
   async start(args) {
-    await build();
-    // Without them the window fails, and the command serves to a browser.
-    if (hasDisplay()) await ensureElectronLibraries().catch((error) => console.error(error.message));
-    await run(process.execPath, [join(ROOT, 'out/main/cli.js'), ...args], {
+    await prepareViewer();
+    await run(process.execPath, [CLI, ...args], {
       name: 'Tooltrail',
       cwd: USER_FOLDER,
     });
@@ -58,6 +69,15 @@ const tasks = {
     const resolved = args.map((arg) => (arg.startsWith('-') ? arg : resolve(USER_FOLDER, arg)));
     await runTool('electron-vite', ['dev', '--watch', '--', ...sandboxFlags, ...resolved]);
   },
+
+  async demo() {
+    await prepareViewer();
+    await runSandbox('demo.js', [CLI]);
+  },
+
+  sandbox: (args) => runSandbox('main.js', args),
+
+  recordSamples: () => runSandbox('record-samples.js', ['assets/sample-logs.jsonl.gz']),
 
   async package(args) {
     await build();

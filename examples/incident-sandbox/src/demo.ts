@@ -1,0 +1,65 @@
+// Usage: demo.js VIEWER_SCRIPT. Logs and the viewer's own files go to a temporary folder, apart from the user's.
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { existsSync } from 'node:fs';
+import { mkdir, mkdtemp, rm } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { Client } from '@modelcontextprotocol/client';
+import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
+import { Agent } from './agent/agent.ts';
+import { checkOnCheckout, findWhyLoginsFail, reportMissingCause } from './agent/errands.ts';
+
+/** Long enough to watch each call arrive. */
+const PAUSE_MS = 1500;
+
+async function workThroughIncident(logDirectory: string, signal: AbortSignal) {
+  const client = new Client({ name: 'demo-agent', version: '1.0.0' });
+  const args = [join(import.meta.dirname, 'main.js')];
+  await client.connect(
+    new StdioClientTransport({
+      command: process.execPath,
+      args,
+      env: { TOOLTRAIL_LOG_DIRECTORY: logDirectory },
+    }),
+  );
+  const agent = new Agent(client, {
+    think: () => sleep(PAUSE_MS, undefined, { signal }),
+    onAnswer: (tool, args, answer) => console.error(`\n${tool} ${JSON.stringify(args)}\n  ${answer}`),
+  });
+  try {
+    for (const errand of [findWhyLoginsFail, checkOnCheckout, reportMissingCause]) await errand(agent);
+  } finally {
+    await client.close();
+  }
+}
+
+const folder = await mkdtemp(join(tmpdir(), 'tooltrail-demo-'));
+const [logs, home] = [join(folder, 'logs'), join(folder, 'viewer')];
+await mkdir(logs);
+
+const viewer = spawn(process.execPath, [...process.argv.slice(2), logs], {
+  stdio: 'inherit',
+  env: { ...process.env, TOOLTRAIL_HOME: home },
+});
+const viewerGone = new AbortController();
+const viewerEnd = once(viewer, 'exit').finally(() => viewerGone.abort());
+for (const signal of ['SIGINT', 'SIGTERM']) process.on(signal, () => viewer.kill());
+
+try {
+  const { signal } = viewerGone;
+  // The first start may have to fetch Electron. A viewer that runs has an index.
+  while (!existsSync(join(home, 'index'))) await sleep(100, undefined, { signal });
+  await workThroughIncident(logs, signal);
+  console.error('\nThe agent is done. Look around, then close the window or press Ctrl+C.');
+} catch (error) {
+  if (!viewerGone.signal.aborted) {
+    viewer.kill();
+    throw error;
+  }
+} finally {
+  await viewerEnd;
+  await rm(folder, { recursive: true, force: true, maxRetries: 5 });
+}
+process.exitCode = viewer.exitCode ?? 0;
