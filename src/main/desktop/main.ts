@@ -9,6 +9,7 @@ import { pathArguments } from './arguments.ts';
 import { createHostCalls, takePaths } from './host-calls.ts';
 import { sendEvent, servePage } from './ipc.ts';
 import { installMenu } from './menu.ts';
+import { showNotification } from './notifications.ts';
 import { registerPageScheme, servePageFiles } from './page.ts';
 import { bringToFront, createWindow } from './window.ts';
 
@@ -30,6 +31,7 @@ async function followService(window: BrowserWindow, service: Service): Promise<v
 
   service.subscribe((event) => {
     sendEvent(window, event);
+    if (event.type === 'alerts') showNotification(window, event.alerts);
     if (event.type === 'settings') applyPreferences(event.settings);
   });
   applyPreferences(await service.calls.getSettings({}));

@@ -51,7 +51,7 @@ export function installMenu({ preferences, onCommand, onPreference }: MenuOption
     {
       label: '&View',
       submenu: [
-        ...commands('showCalls', 'showFeedback', 'back', 'forward'),
+        ...commands('showCalls', 'showFeedback', 'showErrors', 'back', 'forward'),
         SEPARATOR,
         ...commands('focusFilter', 'clearFilter', 'saveFilter', 'toggleLive'),
         SEPARATOR,

@@ -1,5 +1,6 @@
 import { QueryClientProvider } from '@tanstack/react-query';
 import { Tabs } from 'radix-ui';
+import { useEffect } from 'react';
 import { ExportDialog } from '../export/ExportDialog.tsx';
 import { ValueMenu } from '../filter/ValueMenu.tsx';
 import { queryClient } from '../service/use-service-query.ts';
@@ -10,6 +11,7 @@ import { OpenedBanner } from '../sources/OpenedBanner.tsx';
 import { SourcesDialog } from '../sources/SourcesDialog.tsx';
 import { showView, useNavigation } from '../state/navigation.ts';
 import { useOverlay } from '../state/overlay.ts';
+import { followAlerts } from '../triage/alerts.ts';
 import styles from './App.module.css';
 import { useCommands } from './commands.ts';
 import { DisconnectedDialog } from './DisconnectedDialog.tsx';
@@ -28,6 +30,7 @@ function Layout() {
   const view = useNavigation((navigation) => navigation.view);
   const overlay = useOverlay();
   useCommands();
+  useEffect(() => followAlerts(), []);
 
   return (
     <Tabs.Root className={styles.app} value={view} onValueChange={showTab}>
@@ -49,7 +52,9 @@ function Layout() {
       <NoticeToast />
       <DropZone />
       {overlay === 'sources' && <SourcesDialog />}
-      {overlay === 'export' && <ExportDialog />}
+      {overlay === 'export' && (
+        <ExportDialog key={view} useChoices={VIEWS.find(({ id }) => id === view)?.useExports} />
+      )}
       {overlay === 'help' && <HelpDialog />}
       {overlay === 'addServer' && <AddServerDialog />}
       <DisconnectedDialog />

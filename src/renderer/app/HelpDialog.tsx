@@ -2,7 +2,9 @@ import { COMMANDS } from '@shared/contract/commands.ts';
 import { KEY_NOTES } from '@shared/filter/complete.ts';
 import { LIST_KEYS } from '../grid/list-keys.ts';
 import { describeKeys } from '../keys/keys.ts';
+import { useNavigation } from '../state/navigation.ts';
 import { closeOverlay } from '../state/overlay.ts';
+import { TRIAGE_KEYS } from '../triage/triage-keys.ts';
 import { Dialog } from '../widgets/Dialog.tsx';
 import { Section } from '../widgets/Section.tsx';
 import styles from './HelpDialog.module.css';
@@ -45,10 +47,15 @@ function KeyList({ title, entries }: { title: string; entries: Entry[] }) {
 }
 
 export function HelpDialog() {
+  const isTriage = useNavigation(({ view }) => view === 'feedback' || view === 'errors');
   return (
     <Dialog title="Keyboard shortcuts" width={1040} onClose={closeOverlay}>
       <div className={styles.columns}>
-        <KeyList title="List" entries={[...Object.values(LIST_KEYS), ...ELEMENT_KEYS]} />
+        {isTriage ? (
+          <KeyList title="Triage" entries={TRIAGE_KEYS} />
+        ) : (
+          <KeyList title="List" entries={[...Object.values(LIST_KEYS), ...ELEMENT_KEYS]} />
+        )}
         <KeyList title="Anywhere" entries={Object.values(COMMANDS)} />
         <Section title="Filter terms">
           <dl className={styles.terms}>

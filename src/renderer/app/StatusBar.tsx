@@ -5,11 +5,12 @@ import { useServiceQuery } from '../service/use-service-query.ts';
 import { IndexingProgress } from '../sources/IndexingProgress.tsx';
 import { useSelection } from '../state/lists.ts';
 import { useScope } from '../state/live.ts';
-import { useViewKind } from '../state/navigation.ts';
+import { useNavigation, useViewKind } from '../state/navigation.ts';
 import { openOverlay } from '../state/overlay.ts';
 import { countSelected } from '../state/selection.ts';
 import { setPreferences, useSetting, useStatus } from '../state/service-state.ts';
 import styles from './StatusBar.module.css';
+import { VIEWS } from './views.ts';
 
 function MatchCount() {
   const kind = useViewKind();
@@ -52,10 +53,12 @@ function SourceSummary() {
 }
 
 export function StatusBar() {
+  const view = useNavigation((navigation) => navigation.view);
+  const Count = VIEWS.find(({ id }) => id === view)?.Count ?? MatchCount;
   const isUtc = useSetting('timeZone') === 'utc';
   return (
     <footer className={styles.bar}>
-      <MatchCount />
+      <Count />
       <div className={styles.progress}>
         <IndexingProgress />
       </div>

@@ -22,6 +22,7 @@ const ACTIONS: Record<Command, () => void> = {
   saveFilter: () => openOverlay('savedFilters'),
   showCalls: () => showView('calls'),
   showFeedback: () => showView('feedback'),
+  showErrors: () => showView('errors'),
   back: () => travel('back'),
   forward: () => travel('forward'),
   toggleLive: togglePaused,

@@ -1,17 +1,39 @@
 import type { ComponentType } from 'react';
 import { CallsView } from '../calls/CallsView.tsx';
-import { FeedbackBadge } from '../feedback/FeedbackBadge.tsx';
-import { FeedbackView } from '../feedback/FeedbackView.tsx';
+import type { ExportChoice } from '../export/export-choices.ts';
 import type { View } from '../state/navigation.ts';
+import { ErrorsBadge, FeedbackBadge } from '../triage/InboxBadge.tsx';
+import { useErrorExports, useFeedbackExports } from '../triage/item-exports.ts';
+import { ErrorsCount, FeedbackCount } from '../triage/ItemCount.tsx';
+import { ErrorsView, FeedbackView } from '../triage/TriageView.tsx';
 
 interface ViewTab {
   id: View;
   label: string;
   Content: ComponentType;
   Badge?: ComponentType;
+  /** For the status bar, in place of the number of calls. */
+  Count?: ComponentType;
+  /** For the export dialog, in place of the calls that the filter matches. */
+  useExports?: () => [ExportChoice, ...ExportChoice[]];
 }
 
 export const VIEWS: ViewTab[] = [
   { id: 'calls', label: 'Calls', Content: CallsView },
-  { id: 'feedback', label: 'Feedback', Content: FeedbackView, Badge: FeedbackBadge },
+  {
+    id: 'feedback',
+    label: 'Feedback',
+    Content: FeedbackView,
+    Badge: FeedbackBadge,
+    Count: FeedbackCount,
+    useExports: useFeedbackExports,
+  },
+  {
+    id: 'errors',
+    label: 'Errors',
+    Content: ErrorsView,
+    Badge: ErrorsBadge,
+    Count: ErrorsCount,
+    useExports: useErrorExports,
+  },
 ];

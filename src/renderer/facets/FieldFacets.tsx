@@ -107,13 +107,22 @@ function OutcomeList({ facet }: { facet: Facet }) {
   );
 }
 
+interface FieldFacetsProps {
+  kind: RecordKind;
+  keys: FieldKey[];
+  /** For a view that shows only some records, whatever the filter says: the filter text for those. */
+  within?: string;
+}
+
 /** The filter's terms on some keys, as checkboxes with counts. */
-export function FieldFacets({ kind, keys }: { kind: RecordKind; keys: FieldKey[] }) {
-  const { result, error } = useServiceQuery('facets', { scope: useLazyScope(kind, 'facets'), keys });
+export function FieldFacets({ kind, keys, within }: FieldFacetsProps) {
+  const scope = useLazyScope(kind, 'facets');
+  const filter = within ? `${within} ${scope.filter}` : scope.filter;
+  const { result, error } = useServiceQuery('facets', { scope: { ...scope, filter }, keys });
   if (error) return <Callout tone="failure">{error.message}</Callout>;
   return keys.map((key) => {
     const facet = result?.find((counted) => counted.key === key);
-    const List = key === 'outcome' ? OutcomeList : ValueList;
+    const List = key === 'outcome' && within === undefined ? OutcomeList : ValueList;
     return (
       <FacetGroup key={key} title={titleOf(key)} ownsTerm={isAboutField(key)}>
         {facet && <List facet={facet} />}

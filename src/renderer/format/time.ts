@@ -52,3 +52,11 @@ export function formatRowTime(time: number, clock: Clock): string {
 
 export const formatFullTime = (time: number, zone: Zone) =>
   `${fullDay(time, zone)}, ${timeOfDay(time, zone)}${zone === 'utc' ? ' UTC' : ''}`;
+
+/** `5 min ago` within a day, and else the date. */
+export function formatAge(time: number, clock: Clock): string {
+  const minutes = Math.floor((clock.now - time) / 60_000);
+  if (Math.abs(minutes) >= 24 * 60) return formatDay(time, clock);
+  if (minutes < 1) return 'just now';
+  return minutes < 60 ? `${minutes} min ago` : `${Math.floor(minutes / 60)} h ago`;
+}

@@ -1,19 +1,15 @@
 import type { Scope } from '@shared/contract/queries.ts';
-import { parseFilter } from '@shared/filter/parse.ts';
 import { ArrowUp } from 'lucide-react';
 import { formatCount } from '../format/numbers.ts';
 import { useNextRound, usePaced, type Pace } from '../service/pacing.ts';
+import { useIsBehind } from '../service/use-live-rounds.ts';
 import { useServiceQuery } from '../service/use-service-query.ts';
-import { useClock } from '../state/clock.ts';
 import { advance, useIsPaused } from '../state/live.ts';
 import { useStatus } from '../state/service-state.ts';
 import styles from './LiveTail.module.css';
 
 const LIST_PACE: Pace = { calls: ['listRecords', 'countRecords'], restFactor: 2, minRestMs: 40 };
 const NEWER_PACE: Pace = { calls: ['countNewer'], restFactor: 4, minRestMs: 150 };
-
-const movesWithTheClock = (filter: string) =>
-  parseFilter(filter).terms.some((term) => term.type === 'time' && !('instant' in term.bound));
 
 interface LiveTailProps {
   scope: Scope;
@@ -26,10 +22,8 @@ interface LiveTailProps {
 export function LiveTail({ scope, isReading, onShowNew }: LiveTailProps) {
   const isHeld = useIsPaused() || isReading;
   const sequence = useStatus((status) => status.sequence);
-  const { now } = useClock();
   const hasNewer = sequence > scope.asOf.sequence;
-  const hasAged = now > scope.asOf.time && movesWithTheClock(scope.filter);
-  useNextRound(!isHeld && (hasNewer || hasAged), LIST_PACE, advance);
+  useNextRound(useIsBehind() && !isHeld, LIST_PACE, advance);
 
   const isOffering = isHeld && hasNewer;
   const revision = usePaced(isOffering ? sequence : undefined, NEWER_PACE, String(isOffering));

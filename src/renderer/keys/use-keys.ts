@@ -6,7 +6,8 @@ type KeyTable<Action extends string> = Record<Action, { keys: readonly string[] 
 /** Decides for a key that was pressed on an element. */
 type Reach = (keys: string, target: Element) => boolean;
 
-export const isTextField = (target: Element) => target.matches('input:not([type=checkbox], [type=radio])');
+export const isTextField = (target: Element) =>
+  target.matches('textarea, input:not([type=checkbox], [type=radio])');
 
 /** Runs an action for each entry of a table of keys. Dialogs and menus keep their keys to themselves. */
 export function useKeys<Action extends string>(

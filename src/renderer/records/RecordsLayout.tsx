@@ -1,9 +1,10 @@
 import type { RecordKind } from '@shared/contract/records.ts';
 import type { ReactNode } from 'react';
-import { Group, Panel, Separator, useDefaultLayout } from 'react-resizable-panels';
+import { Group, Panel, useDefaultLayout } from 'react-resizable-panels';
 import { DetailsPanel, type DetailsBody } from '../details/DetailsPanel.tsx';
 import { Histogram } from '../histogram/Histogram.tsx';
 import { setSelection, useSelection } from '../state/lists.ts';
+import { FacetedLayout, PanelSeparator, REMEMBERED } from './FacetedLayout.tsx';
 import styles from './RecordsLayout.module.css';
 
 interface RecordsLayoutProps {
@@ -15,48 +16,30 @@ interface RecordsLayoutProps {
   detailsSize: `${number}%`;
 }
 
-const REMEMBERED = { storage: localStorage, onlySaveAfterUserInteractions: true };
-
 /** Facets, a list under its histogram, and the details of the selected record. */
 export function RecordsLayout({ kind, facets, list, Details, detailsSize }: RecordsLayoutProps) {
   const recordId = useSelection(kind)?.cursor.id;
-  const outer = useDefaultLayout({ id: 'facets', ...REMEMBERED });
   const panelIds = recordId === undefined ? ['list'] : ['list', 'details'];
   const inner = useDefaultLayout({ id: `details.${kind}`, panelIds, ...REMEMBERED });
 
   return (
-    <Group defaultLayout={outer.defaultLayout} onLayoutChanged={outer.onLayoutChanged}>
-      <Panel
-        id="facets"
-        defaultSize={200}
-        minSize={150}
-        maxSize={420}
-        collapsible
-        groupResizeBehavior="preserve-pixel-size"
-      >
-        <aside className={styles.facets} aria-label="Facets">
-          {facets}
-        </aside>
-      </Panel>
-      <Separator className={styles.separator} aria-label="Width of the facets" />
-      <Panel id="records">
-        <Group defaultLayout={inner.defaultLayout} onLayoutChanged={inner.onLayoutChanged}>
-          <Panel id="list" minSize={240}>
-            <div className={styles.list}>
-              <Histogram kind={kind} />
-              {list}
-            </div>
-          </Panel>
-          {recordId !== undefined && (
-            <>
-              <Separator className={styles.separator} aria-label="Width of the details" />
-              <Panel id="details" defaultSize={detailsSize} minSize={364}>
-                <DetailsPanel id={recordId} Body={Details} onClose={() => setSelection(kind, null)} />
-              </Panel>
-            </>
-          )}
-        </Group>
-      </Panel>
-    </Group>
+    <FacetedLayout facets={facets}>
+      <Group defaultLayout={inner.defaultLayout} onLayoutChanged={inner.onLayoutChanged}>
+        <Panel id="list" minSize={240}>
+          <div className={styles.list}>
+            <Histogram kind={kind} />
+            {list}
+          </div>
+        </Panel>
+        {recordId !== undefined && (
+          <>
+            <PanelSeparator label="Width of the details" />
+            <Panel id="details" defaultSize={detailsSize} minSize={364}>
+              <DetailsPanel id={recordId} Body={Details} onClose={() => setSelection(kind, null)} />
+            </Panel>
+          </>
+        )}
+      </Group>
+    </FacetedLayout>
   );
 }

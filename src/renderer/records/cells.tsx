@@ -70,13 +70,16 @@ export function OutcomeLabel({ outcome }: { outcome: Outcome | null }) {
   );
 }
 
-export function SeverityLabel({ severity }: { severity: string | null }) {
-  if (severity === null) return unknown;
+export function Tag({ tone, children }: { tone: Tone; children: string }) {
   return (
-    <span className={styles.severity} data-tone={SEVERITY_TONES.get(severity.toLowerCase()) ?? 'muted'}>
-      {severity}
+    <span className={styles.tag} data-tone={tone}>
+      {children}
     </span>
   );
+}
+
+export function SeverityLabel({ severity }: { severity: string }) {
+  return <Tag tone={SEVERITY_TONES.get(severity.toLowerCase()) ?? 'muted'}>{severity}</Tag>;
 }
 
 export function DurationBar({ ms }: { ms: number | null }) {

@@ -7,7 +7,7 @@ import { statusStore } from './service-state.ts';
 import { createStore, patch, useStorePart } from './store.ts';
 
 /** Each view, and the kind of record that it is about. */
-export const VIEW_KINDS = { calls: 'call', feedback: 'feedback' } as const satisfies Record<
+export const VIEW_KINDS = { calls: 'call', feedback: 'feedback', errors: 'call' } as const satisfies Record<
   string,
   RecordKind
 >;
@@ -79,6 +79,12 @@ export function finishTyping(): void {
 export function showView(view: View): void {
   finishTyping();
   if (view !== navigationStore.get().view) patch(navigationStore, { ...stepAway(), view });
+}
+
+/** Changes view and filter in one step of the history. */
+export function goTo(view: View, filter: string): void {
+  finishTyping();
+  patch(navigationStore, { ...stepAway(), view, filter, text: filter });
 }
 
 export function editFilter(edit: (filter: string) => string): void {

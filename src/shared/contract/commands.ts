@@ -19,6 +19,7 @@ export const COMMANDS = {
   saveFilter: { label: 'Save Filter…', keys: ['CmdOrCtrl+S'] },
   showCalls: { label: 'Calls', keys: ['CmdOrCtrl+1'] },
   showFeedback: { label: 'Feedback', keys: ['CmdOrCtrl+2'] },
+  showErrors: { label: 'Errors', keys: ['CmdOrCtrl+3'] },
   back: { label: 'Back', keys: ['CmdOrCtrl+[', 'Alt+Left'] },
   forward: { label: 'Forward', keys: ['CmdOrCtrl+]', 'Alt+Right'] },
   toggleLive: { label: 'Pause or Resume', keys: ['CmdOrCtrl+P', 'p'] },

@@ -2,6 +2,7 @@ import { z } from 'zod';
 import type { Command } from './commands.ts';
 import { exportRequestSchema } from './queries.ts';
 import { serviceRequests, type ServiceEvent, type ServiceResults } from './service.ts';
+import type { Item } from './triage.ts';
 
 /** `open` shows paths without saving them, and `add` saves them as sources. */
 export const pathUseSchema = z.enum(['open', 'add']);
@@ -63,6 +64,7 @@ export type PageEvent =
   | ServiceEvent
   | { type: 'command'; command: Command }
   | { type: 'exportProgress'; done: number; total: number }
+  | { type: 'showItem'; item: Item }
   | { type: 'disconnected' };
 
 /** A failure travels as a value, because transports reword what is thrown. */

@@ -94,4 +94,4 @@ export type ServiceCalls = {
 export type ServiceEvent =
   | { type: 'status'; status: Status }
   | { type: 'settings'; settings: Settings }
-  | { type: 'alerts'; alerts: Alert[] };
+  | { type: 'alerts'; alerts: [Alert, ...Alert[]] };

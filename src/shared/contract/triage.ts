@@ -78,6 +78,7 @@ export interface Recovery {
 export interface ItemDetails extends Item {
   /** Oldest first. */
   versions: (Omit<ValueCount, 'value'> & { value: string | null })[];
+  /** Over all the time that its server has logged, so that a start and an end show. */
   trend: Histogram;
   /** Whether a resolution will hold "as of now" unless told otherwise. */
   hasOneVersion: boolean;

@@ -7,12 +7,12 @@ const PAUSE_MS = 2000;
 /** Looks for alerts after changes, with a pause between looks. What was in the logs before the first look raises none. */
 export class AlertWatch {
   readonly #watched: () => Workspace | undefined;
-  readonly #announce: (alerts: Alert[]) => void;
+  readonly #announce: (alerts: [Alert, ...Alert[]]) => void;
   #tracked: { workspace: Workspace; tracker: AlertTracker } | undefined;
   #state: 'idle' | 'busy' | 'behind' = 'idle';
 
   /** `watched` gives nothing while alerts are switched off. */
-  constructor(watched: () => Workspace | undefined, announce: (alerts: Alert[]) => void) {
+  constructor(watched: () => Workspace | undefined, announce: (alerts: [Alert, ...Alert[]]) => void) {
     this.#watched = watched;
     this.#announce = announce;
   }
@@ -40,7 +40,7 @@ export class AlertWatch {
   }
 
   async #look(workspace: Workspace, tracker: AlertTracker) {
-    const alerts = await workspace.query(undefined, (context) => tracker.look(context));
-    if (alerts.length > 0) this.#announce(alerts);
+    const [first, ...others] = await workspace.query(undefined, (context) => tracker.look(context));
+    if (first) this.#announce([first, ...others]);
   }
 }

@@ -16,7 +16,7 @@ const RECOVERY_EXAMPLES = 3;
 const SESSION_ORDER = sql`time_ms, time_nanos, kind = 'feedback', file_key, line_offset`;
 
 /** The condition for these records and the calls just before and after each in its session. */
-export const withCallsAround = (where: Sql) => sql`(${where} OR seq IN (
+export const andCallsAround = (where: Sql) => sql`(${where} OR seq IN (
   WITH numbered AS MATERIALIZED (
     SELECT seq, server, session, kind, ${where} AS is_wanted,
       count(*) FILTER (kind = 'call') OVER (PARTITION BY server, session ORDER BY ${SESSION_ORDER}) AS calls
@@ -31,7 +31,7 @@ export const withCallsAround = (where: Sql) => sql`(${where} OR seq IN (
 
 export async function surroundings(context: QueryContext, { id }: { id: string }): Promise<Surroundings> {
   const found = await context.all<{ seq: number }>(
-    sql`SELECT seq FROM records WHERE ${withCallsAround(hasId(id))}`,
+    sql`SELECT seq FROM records WHERE ${andCallsAround(hasId(id))}`,
   );
   const rows = await context.all<StoredRow>(sql`
     SELECT ${ROW_COLUMNS} FROM records WHERE seq IN (${list([0, ...found.map(({ seq }) => seq)])})

@@ -3,6 +3,7 @@ import type { RecordRow } from '@shared/contract/records.ts';
 import type { LineLocation } from '../tail/reread.ts';
 import { COMPLETED_SEQ } from './copies.ts';
 import { countWhere } from './count-queries.ts';
+import { andCallsAround } from './evidence-queries.ts';
 import { locateRecord } from './list-queries.ts';
 import type { QueryContext } from './query-context.ts';
 import { RECORD_ID } from './record-id.ts';
@@ -10,7 +11,7 @@ import { LOCATION_COLUMNS, ROW_COLUMNS, toRecordRow, type StoredRow } from './re
 import { allOf, anyOf, sql, type Sql } from './sql.ts';
 
 /** Which records to write out, oldest first. */
-export interface Extract extends Pick<ExportRequest, 'scope' | 'selection'> {
+export interface Extract extends Pick<ExportRequest, 'scope' | 'selection' | 'withCallsAround'> {
   /** Only the newest so many. */
   limit?: number;
   /** Only those that became complete after this sequence number. */
@@ -42,7 +43,7 @@ async function selectionSql(
 
 async function extractSql(
   context: QueryContext,
-  { scope, selection, limit, after, completeOnly }: Extract,
+  { scope, selection, limit, after, completeOnly, withCallsAround }: Extract,
 ): Promise<Sql> {
   const selected = selection ? [await selectionSql(context, scope, selection)] : [];
   const complete =
@@ -50,6 +51,7 @@ async function extractSql(
       ? [sql`${COMPLETED_SEQ} BETWEEN ${(after ?? 0) + 1} AND ${scope.asOf.sequence}`]
       : [];
   const where = allOf([...complete, await context.where(scope), ...selected]);
+  if (withCallsAround) return andCallsAround(where);
   if (limit === undefined) return where;
   return sql`seq IN (
     SELECT seq FROM records JOIN files USING (file_key) WHERE ${where}

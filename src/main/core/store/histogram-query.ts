@@ -30,9 +30,11 @@ export async function histogramWhere(
   context: QueryContext,
   where: Sql,
   request: Omit<HistogramRequest, 'scope'>,
+  /** The records whose first and last set the range. */
+  span = where,
 ): Promise<Histogram> {
   const { first, last } = await context.one<{ first: number | null; last: number }>(sql`
-    SELECT min(time_ms) AS first, max(time_ms) AS last FROM records WHERE ${where}`);
+    SELECT min(time_ms) AS first, max(time_ms) AS last FROM records WHERE ${span}`);
   if (first === null) return { start: 0, bucketMs: SECOND, totals: [], failures: [] };
 
   const { start, bucketMs, length } = chooseBuckets(first, last, request.maxBuckets, request.utcOffsetMs);

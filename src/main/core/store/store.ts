@@ -23,7 +23,7 @@ export class Store implements QuerySource {
   removals = 0;
   rewrites = 0;
   rules: SoftErrorRule[] = [];
-  #decisions: StandingDecision[] = [];
+  #mirrored = { decisions: [] as StandingDecision[], entries: 0 };
   readonly #slot: Slot;
   readonly #commits = pLimit(1);
   #damage: IndexDamagedError | undefined;
@@ -100,10 +100,11 @@ export class Store implements QuerySource {
     });
   }
 
-  async setDecisions(decisions: StandingDecision[]) {
-    if (isDeepStrictEqual(decisions, this.#decisions)) return;
+  /** `entries` also counts notes, which change no status and still outdate answers. */
+  async setDecisions(decisions: StandingDecision[], entries: number) {
+    if (isDeepStrictEqual({ decisions, entries }, this.#mirrored)) return;
     await this.database.all(mirrorDecisions(decisions));
-    this.#decisions = decisions;
+    this.#mirrored = { decisions, entries };
     this.removals++;
   }
 

@@ -10,7 +10,7 @@ export async function applyToIndex(
   log: DecisionLog,
   rules: SoftErrorRule[],
 ): Promise<string[]> {
-  await store.setDecisions(log.standing);
+  await store.setDecisions(log.standing, log.journal.entries.length);
   if (isDeepStrictEqual(rules, store.rules)) return [];
   // The settings may have been edited by hand, and one bad pattern would fail every commit.
   const faults = await store.query(undefined, (context) =>

@@ -5,7 +5,7 @@ import { histogramWhere } from '../store/histogram-query.ts';
 import { findItem, findItems } from '../store/item-queries.ts';
 import { belongsTo } from '../store/item-status.ts';
 import type { QueryContext } from '../store/query-context.ts';
-import { sql } from '../store/sql.ts';
+import { anyOf, sql } from '../store/sql.ts';
 import { hasOneVersion } from './decide.ts';
 import type { DecisionLog } from './decision-log.ts';
 
@@ -22,7 +22,12 @@ export async function getItem(
   const [versions, ofServer, trend, duplicates] = await Promise.all([
     versionsWhere(context, where),
     versionsWhere(context, isOfServer(item)),
-    histogramWhere(context, where, { maxBuckets: TREND_BUCKETS, utcOffsetMs }),
+    histogramWhere(
+      context,
+      where,
+      { maxBuckets: TREND_BUCKETS, utcOffsetMs },
+      anyOf([where, isOfServer(item)]),
+    ),
     log.standing.some(({ item, root }) => root === id && item !== id)
       ? findItems(context, { where, having: sql`duplicateOf = ${id}`, limit: MAX_DUPLICATES })
       : [],

@@ -1,0 +1,126 @@
+import { INBOX_STATUSES, type Item, type ItemStatus } from '@shared/contract/triage.ts';
+import { Check, ChevronLeft, ChevronRight } from 'lucide-react';
+import { useEffect, useId, type MouseEvent } from 'react';
+import { countOf, formatCount } from '../format/numbers.ts';
+import { FOCUS_IDS, moveFocus } from '../keys/focus.ts';
+import { hasPrimaryModifier } from '../keys/keys.ts';
+import { Marked } from '../search/Marked.tsx';
+import { setFilter } from '../state/navigation.ts';
+import { Button } from '../widgets/Button.tsx';
+import { showTab } from './inbox-state.ts';
+import styles from './InboxList.module.css';
+import { ItemSummary } from './ItemSummary.tsx';
+import { TAB_ORDER, TABS } from './tabs.ts';
+import { toggled } from './triage-keys.ts';
+import { PAGE_ITEMS, type Inbox } from './use-inbox.ts';
+
+const countIn = ({ counts }: Inbox, statuses: readonly ItemStatus[]) =>
+  statuses.reduce((sum, status) => sum + (counts?.byStatus[status] ?? 0), 0);
+
+function StatusTabs({ inbox }: { inbox: Inbox }) {
+  return (
+    <div className={styles.tabs} role="group" aria-label="Status">
+      {TAB_ORDER.map((tab) => (
+        <button key={tab} aria-pressed={tab === inbox.tab} onClick={() => showTab(inbox.kind, tab)}>
+          {TABS[tab].label} {formatCount(countIn(inbox, TABS[tab].statuses))}
+        </button>
+      ))}
+    </div>
+  );
+}
+
+function Footer({ inbox }: { inbox: Inbox }) {
+  const { counts, total, offset, moveTo } = inbox;
+  const hidden = (counts?.inbox ?? 0) - countIn(inbox, INBOX_STATUSES);
+  return (
+    <>
+      {hidden > 0 && (
+        <p className={styles.footer}>
+          The filter hides {countOf(hidden, 'new item')}.
+          <Button look="link" onClick={() => setFilter('')}>
+            Clear it
+          </Button>
+        </p>
+      )}
+      {total > PAGE_ITEMS && (
+        <nav className={styles.footer} aria-label="Pages">
+          <Button
+            look="icon"
+            title="Previous page"
+            disabled={offset === 0}
+            onClick={() => moveTo(offset - PAGE_ITEMS)}
+          >
+            <ChevronLeft />
+          </Button>
+          {formatCount(offset + 1)}–{formatCount(Math.min(total, offset + PAGE_ITEMS))} of{' '}
+          {formatCount(total)}
+          <Button
+            look="icon"
+            title="Next page"
+            disabled={offset + PAGE_ITEMS >= total}
+            onClick={() => moveTo(offset + PAGE_ITEMS)}
+          >
+            <ChevronRight />
+          </Button>
+        </nav>
+      )}
+    </>
+  );
+}
+
+export function InboxList({ inbox }: { inbox: Inbox }) {
+  const { kind, items, offset, index, total, current, checked, targets, check, moveTo } = inbox;
+  const listId = useId();
+  const currentId = current && `${listId}-${current.id}`;
+
+  useEffect(() => {
+    if (currentId) document.getElementById(currentId)?.scrollIntoView({ block: 'nearest' });
+  }, [currentId]);
+  // Coming from another view, the keys should work at once. The tabs keep a focus that is moving among them.
+  useEffect(() => {
+    if (!document.activeElement?.matches('input, [role=tab]:focus-visible')) moveFocus('list');
+  }, []);
+
+  function pick(event: MouseEvent, item: Item, position: number) {
+    const [from = 0, to = 0] = [index - offset, position].sort((a, b) => a - b);
+    if (event.shiftKey) check(items.slice(from, to + 1).map(({ id }) => id));
+    else check(hasPrimaryModifier(event) ? toggled(targets, item.id) : []);
+    moveTo(offset + position);
+  }
+
+  return (
+    <div className={styles.column}>
+      <StatusTabs inbox={inbox} />
+      <ul
+        id={FOCUS_IDS.list}
+        className={styles.list}
+        role="listbox"
+        aria-label={kind === 'error' ? 'Errors' : 'Feedback'}
+        aria-multiselectable
+        aria-activedescendant={currentId}
+        tabIndex={0}
+      >
+        {items.map((item, position) => (
+          <li
+            key={item.id}
+            id={`${listId}-${item.id}`}
+            className={styles.item}
+            role="option"
+            aria-selected={targets.includes(item.id)}
+            aria-posinset={offset + position + 1}
+            aria-setsize={total}
+            data-current={item === current}
+            onClick={(event) => pick(event, item, position)}
+          >
+            <div className={styles.title}>
+              {checked.includes(item.id) && <Check />}
+              <Marked text={item.title} />
+            </div>
+            <ItemSummary item={item} showsStatus={inbox.tab === null} />
+          </li>
+        ))}
+      </ul>
+      <Footer inbox={inbox} />
+    </div>
+  );
+}

@@ -1,0 +1,34 @@
+import type { ItemKind } from '@shared/contract/triage.ts';
+import { useState } from 'react';
+import { useWholeList, type ExportChoice } from '../export/export-choices.ts';
+import { countOf } from '../format/numbers.ts';
+import { OCCURRENCE_NOUNS, RECORD_KINDS } from './inbox-state.ts';
+import { tabTerm, withoutItemTerms } from './tabs.ts';
+import { useInbox } from './use-inbox.ts';
+
+function useItemExports(kind: ItemKind): [ExportChoice, ...ExportChoice[]] {
+  const [{ scope, tab, targets, checked }] = useState(useInbox(kind));
+  const narrowed = (term: string, filter: string) => ({
+    ...scope,
+    kind: RECORD_KINDS[kind],
+    filter: `${term} ${filter}`.trim(),
+  });
+  return [
+    useWholeList(narrowed(tabTerm(tab), scope.filter), OCCURRENCE_NOUNS[kind]),
+    {
+      value: 'items',
+      label: checked.length > 0 ? countOf(checked.length, 'ticked item') : 'This item',
+      note: `With the calls just before and after each ${OCCURRENCE_NOUNS[kind]}.`,
+      disabled: targets.length === 0,
+      isPreferred: checked.length > 0,
+      noun: 'record',
+      rows: {
+        scope: narrowed(`item:${targets.join(',')}`, withoutItemTerms(scope.filter)),
+        withCallsAround: true,
+      },
+    },
+  ];
+}
+
+export const useFeedbackExports = () => useItemExports('feedback');
+export const useErrorExports = () => useItemExports('error');

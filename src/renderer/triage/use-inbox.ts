@@ -1,0 +1,96 @@
+import {
+  ITEM_STATUSES,
+  type DecidedStatus,
+  type DecisionRequest,
+  type ItemKind,
+} from '@shared/contract/triage.ts';
+import { useEffect } from 'react';
+import { useServiceQuery } from '../service/use-service-query.ts';
+import { useScope } from '../state/live.ts';
+import { decide, forgetSaved, useLeaving } from './decisions.ts';
+import { RECORD_KINDS, useInboxPlace } from './inbox-state.ts';
+import { TABS } from './tabs.ts';
+
+export const PAGE_ITEMS = 100;
+
+export function useItemScope(kind: ItemKind) {
+  const { filter, asOf } = useScope(RECORD_KINDS[kind]);
+  return { scope: { filter, asOf }, kind };
+}
+
+export type Inbox = ReturnType<typeof useInbox>;
+
+/** One page of the items in a tab, the place in it, and what can be done there. */
+export function useInbox(kind: ItemKind) {
+  const request = useItemScope(kind);
+  const { tab, cursor, checked, change } = useInboxPlace(kind);
+  const { saving, saved, writes } = useLeaving();
+  const statuses = [...(tab ? TABS[tab].statuses : ITEM_STATUSES)];
+
+  const counts = useServiceQuery('countItems', request).result;
+  const total = statuses.reduce((sum, status) => sum + (counts?.byStatus[status] ?? 0), 0);
+  const wantedIndex = counts ? Math.min(cursor.index, Math.max(0, total - 1)) : cursor.index;
+  const page = { statuses, offset: wantedIndex - (wantedIndex % PAGE_ITEMS), limit: PAGE_ITEMS };
+  const { answer, isStale, error } = useServiceQuery(
+    'listItems',
+    { ...request, ...page },
+    { revision: writes },
+  );
+
+  const offset = answer?.request.offset ?? 0;
+  const items = answer?.result.filter(({ id }) => !saving.includes(id) && !saved.includes(id)) ?? [];
+  const found = items.findIndex(({ id }) => id === cursor.id);
+  const position = found >= 0 ? found : Math.max(0, Math.min(cursor.index - offset, items.length - 1));
+  const current = items[position];
+  const isSettled = answer !== undefined && !isStale;
+  /** Until another tab, filter or page has arrived, the rows on show are not the ones to decide on. */
+  const isOutdated =
+    answer?.request.scope.filter !== request.scope.filter ||
+    String(answer.request.statuses) !== String(statuses) ||
+    offset !== page.offset;
+
+  // The cursor takes hold of the item that it points at, so that arriving items cannot move it.
+  useEffect(() => {
+    if (!isSettled) return;
+    forgetSaved();
+    if (current && (current.id !== cursor.id || offset + position !== cursor.index)) {
+      change({ cursor: { id: current.id, index: offset + position } });
+    }
+  });
+
+  const checkedIds = checked.filter((id) => items.some((item) => item.id === id));
+  const targets = checkedIds.length > 0 || !current ? checkedIds : [current.id];
+
+  function moveTo(index: number) {
+    const bounded = Math.max(0, Math.min(index, Math.max(total, offset + items.length) - 1));
+    change({ cursor: { id: items[bounded - offset]?.id ?? null, index: bounded } });
+  }
+
+  return {
+    kind,
+    tab,
+    counts,
+    error,
+    items,
+    offset,
+    total,
+    current,
+    index: offset + position,
+    /** The records that the items' figures count. */
+    scope: answer?.request.scope ?? request.scope,
+    isLoaded: answer !== undefined,
+    checked: checkedIds,
+    targets,
+    moveTo,
+    check: (ids: readonly string[]) => change({ checked: [...new Set(ids)] }),
+    decide(status: DecidedStatus, details: Pick<DecisionRequest, 'asOfNow' | 'duplicateOf'> = {}) {
+      if (targets.length === 0 || isOutdated) return;
+      const place = { cursor: { id: current?.id ?? null, index: offset + position } };
+      const leaves = !statuses.includes(status);
+      const stays = ({ id }: { id: string }) => !leaves || !targets.includes(id);
+      const index = items.slice(0, position).filter(stays).length;
+      change({ checked: [], cursor: { id: items.filter(stays)[index]?.id ?? null, index: offset + index } });
+      decide({ ids: targets, status, ...details }, { leaves, returnToItem: () => change(place) });
+    },
+  };
+}
