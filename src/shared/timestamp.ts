@@ -8,6 +8,16 @@ export interface Instant {
 const TIMESTAMP =
   /^(\d{4})-(\d\d)-(\d\d)(?:[T ](\d\d):(\d\d)(?::(\d\d)(?:[.,](\d+))?)? ?(Z|UTC|[+-]\d\d(?::?[0-5]\d)?)?)?$/i;
 
+const MINUTE_LENGTH = '2026-09-15T12:00'.length;
+const UTC_SECONDS = /^.{10}T\d\d:\d\d:([0-5]\d)(?:\.(\d+))?Z$/;
+let lastMinute: { text: string; start?: Instant } = { text: '' };
+
+function within(secondStartMs: number, fractionDigits = ''): Instant {
+  const digits = fractionDigits.slice(0, 9);
+  const fraction = Number(digits) * 10 ** (9 - digits.length);
+  return { epochMs: secondStartMs + Math.floor(fraction / 1e6), nanos: fraction % 1e6 };
+}
+
 function offsetMs(zone: string): number {
   if (!/^[+-]/.test(zone)) return 0;
   const minutes = Number(zone.slice(1, 3)) * 60 + (zone.length > 3 ? Number(zone.slice(-2)) : 0);
@@ -19,6 +29,15 @@ function offsetMs(zone: string): number {
  * fraction digits, takes 30 February for March, and guesses at text such as `01/02/2026`.
  */
 export function parseTimestamp(text: string, defaultZone: 'utc' | 'local'): Instant | undefined {
+  const minute = text.slice(0, MINUTE_LENGTH);
+  const rest = UTC_SECONDS.exec(text);
+  if (!rest) return parseInFull(text, defaultZone);
+  // A log's records come by the million, and mostly in the same minute as the one before.
+  if (minute !== lastMinute.text) lastMinute = { text: minute, start: parseInFull(`${minute}Z`, 'utc') };
+  return lastMinute.start && within(lastMinute.start.epochMs + Number(rest[1]) * 1000, rest[2]);
+}
+
+function parseInFull(text: string, defaultZone: 'utc' | 'local'): Instant | undefined {
   const match = TIMESTAMP.exec(text);
   if (!match) return undefined;
   const part = (index: number) => Number(match[index] ?? 0);
@@ -33,6 +52,5 @@ export function parseTimestamp(text: string, defaultZone: 'utc' | 'local'): Inst
     zone === undefined && defaultZone === 'local'
       ? new Date(year, month, day, hour, minute, second).getTime()
       : Date.UTC(year, month, day, hour, minute, second) - offsetMs(zone ?? 'Z');
-  const fraction = Number((match[7] ?? '').slice(0, 9).padEnd(9, '0'));
-  return { epochMs: wholeSeconds + Math.floor(fraction / 1e6), nanos: fraction % 1e6 };
+  return within(wholeSeconds, match[7]);
 }

@@ -21,7 +21,7 @@ export function ClientOffers() {
       <header>
         <div>
           <h3>Your MCP {offers.length > 1 ? 'clients keep' : 'client keeps'} logs too</h3>
-          <p>Tooltrail takes only the MCP calls from them, and nothing leaves this machine.</p>
+          <p>Only the MCP calls are taken, and nothing leaves this machine.</p>
         </div>
         {offers.length > 1 && (
           <Button look="primary" onClick={() => accept(offers)}>

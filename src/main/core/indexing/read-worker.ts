@@ -1,5 +1,6 @@
 // The entry of the worker threads, which turn log files into batch files.
 import { BatchWriter, type BatchFile } from '../store/batch-file.ts';
+import { CsvWriteError } from '../store/csv-file.ts';
 import { COPIES, PROBLEMS, RECORDS } from '../store/schema.ts';
 import { causeOf, isMissing } from '../tail/causes.ts';
 import type { FileResult, RowSink } from './file-reading.ts';
@@ -37,7 +38,7 @@ function attempt(job: ReadJob, failed: ReadResult['failed']): ReadResult | undef
       try {
         read.push(readFile(task, sink));
       } catch (error) {
-        if (writers.some(({ hasFailed }) => hasFailed)) throw error;
+        if (error instanceof CsvWriteError) throw error;
         failed.push({ path: task.path, cause: causeOf(error), isMissing: isMissing(error) });
         // Rows without their file's new offset would be read a second time, so the batch starts over.
         if (rowCount() > rowsBefore) return undefined;

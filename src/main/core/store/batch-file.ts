@@ -1,5 +1,4 @@
-import { closeSync, mkdirSync, openSync, writeFileSync } from 'node:fs';
-import { dirname } from 'node:path';
+import { CsvFile } from './csv-file.ts';
 import { list, sql, trusted, type Sql } from './sql.ts';
 import type { Table } from './schema.ts';
 
@@ -11,62 +10,35 @@ export interface BatchFile {
   longestRowBytes: number;
 }
 
-const FLUSH_CHARACTERS = 2 ** 18;
-const MAX_BYTES_PER_CHARACTER = 3;
-
 export class BatchWriter<Row> {
+  rows = 0;
   readonly #table: Table<Row>;
-  readonly #file: BatchFile;
-  #fd: number | undefined;
-  #pending = '';
+  readonly #path: string;
+  #csv: CsvFile | undefined;
+  #longestRowBytes = 0;
 
   constructor(table: Table<Row>, path: string) {
     this.#table = table;
-    this.#file = { path, rows: 0, bytes: 0, longestRowBytes: 0 };
+    this.#path = path;
   }
 
-  get rows() {
-    return this.#file.rows;
-  }
-
-  /** Whether a write threw, which is the cache folder's fault and not a log's. */
-  get hasFailed() {
-    return this.#pending.length >= FLUSH_CHARACTERS;
-  }
-
-  /** By hand, because this is the hottest loop of indexing and the dialect is ours: text is always quoted. */
   add(row: Row) {
-    let line = String(++this.#file.rows);
-    for (const column of this.#table.columns) {
-      const value = column.value(row);
-      if (typeof value !== 'string') line += `,${value ?? ''}`;
-      else line += `,"${value.includes('"') ? value.replaceAll('"', '""') : value}"`;
-    }
-    const bytes =
-      line.length > FLUSH_CHARACTERS ? Buffer.byteLength(line) : line.length * MAX_BYTES_PER_CHARACTER;
-    this.#file.longestRowBytes = Math.max(this.#file.longestRowBytes, bytes);
-    this.#pending += `${line}\n`;
-    if (this.#pending.length >= FLUSH_CHARACTERS) this.#flush();
+    const csv = (this.#csv ??= new CsvFile(this.#path));
+    const start = csv.bytes;
+    csv.addCell(++this.rows);
+    for (const { value, prepare } of this.#table.columns) csv.addCell(value(row), prepare);
+    csv.endRow();
+    this.#longestRowBytes = Math.max(this.#longestRowBytes, csv.bytes - start);
   }
 
   finish(): BatchFile {
-    if (this.#pending !== '') this.#flush();
-    return this.#file;
+    this.#csv?.flush();
+    const bytes = this.#csv?.bytes ?? 0;
+    return { path: this.#path, rows: this.rows, bytes, longestRowBytes: this.#longestRowBytes };
   }
 
   close() {
-    if (this.#fd !== undefined) closeSync(this.#fd);
-  }
-
-  #flush() {
-    if (this.#fd === undefined) {
-      mkdirSync(dirname(this.#file.path), { recursive: true, mode: 0o700 });
-      this.#fd = openSync(this.#file.path, 'w', 0o600);
-    }
-    const bytes = Buffer.from(this.#pending);
-    writeFileSync(this.#fd, bytes);
-    this.#file.bytes += bytes.length;
-    this.#pending = '';
+    this.#csv?.close();
   }
 }
 

@@ -1,7 +1,8 @@
+import { availableParallelism } from 'node:os';
 import type { DuckDBConnection, DuckDBInstance, DuckDBValue } from '@duckdb/node-api';
 import pLimit from 'p-limit';
 import { messageOf } from '../tail/causes.ts';
-import type { Sql } from './sql.ts';
+import { sql, type Sql } from './sql.ts';
 
 /** The index cannot be used any more, and must be rebuilt. */
 export class IndexDamagedError extends Error {}
@@ -12,6 +13,8 @@ const DAMAGE =
 
 /** Queries share libuv's four threads with the loader and with every `stat`. */
 const CONCURRENT_QUERIES = 2;
+/** The readers need the other cores. A DuckDB thread that waits for one without a core spins, a fifth of all work. */
+const BULK_THREADS = Math.ceil(availableParallelism() / 2);
 /** An interrupt that comes just after a query's start is lost, so it is repeated until the query ends. */
 const INTERRUPT_EVERY_MS = 5;
 
@@ -76,14 +79,20 @@ export class Database {
   }
 
   /** All statements take effect, or none: closing a connection rolls its transaction back. */
-  transaction(statements: Sql[]): Promise<void> {
-    return this.#writes(() =>
-      this.#connected(undefined, async (connection) => {
-        await connection.run('BEGIN');
-        for (const { text, values } of statements) await connection.run(text, values);
-        await connection.run('COMMIT');
-      }),
-    );
+  transaction(statements: Sql[], { isBulk = false } = {}): Promise<void> {
+    return this.#writes(async () => {
+      const run = (all: Sql[]) =>
+        this.#connected(undefined, async (connection) => {
+          for (const { text, values } of all) await connection.run(text, values);
+        });
+      if (isBulk) await run([sql`SET threads = ${BULK_THREADS}`]);
+      try {
+        await run([sql`BEGIN`, ...statements, sql`COMMIT`]);
+      } finally {
+        // This fails only with the whole database, and must not pass a commit off as failed.
+        if (isBulk) await run([sql`RESET threads`]).catch(() => undefined);
+      }
+    });
   }
 
   async checkpoint() {

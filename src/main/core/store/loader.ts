@@ -28,6 +28,8 @@ export interface LoadState {
   rules: SoftErrorRule[];
 }
 
+const BULK_BYTES = 4 * 2 ** 20;
+
 const keysOf = (files: FileState[]) => list(files.map(fileKeyOf));
 
 function* copyStatements({ dropped, records, copies }: Change, { sequence, rules }: LoadState) {
@@ -71,7 +73,9 @@ function* statementsOf(change: Change, { sequence, rules }: LoadState): Generato
 /** Rows and offsets go in together, so that a kill neither doubles nor loses a record. */
 export async function commitChange(database: Database, change: Change, state: LoadState) {
   try {
-    await database.transaction([...statementsOf(change, state), ...copyStatements(change, state)]);
+    await database.transaction([...statementsOf(change, state), ...copyStatements(change, state)], {
+      isBulk: (change.records?.bytes ?? 0) > BULK_BYTES,
+    });
   } finally {
     for (const batch of [change.records, change.copies, change.problems])
       if (batch?.rows) await rm(batch.path, { force: true });

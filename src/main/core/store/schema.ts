@@ -10,6 +10,8 @@ export interface Column<Row> {
   name: string;
   type: 'BIGINT' | 'UINTEGER' | 'DOUBLE' | 'VARCHAR';
   value: (row: Row) => string | number | null;
+  /** For text that is not just a few printable ASCII characters. */
+  prepare?: (text: string) => string;
   /** Long prose, which DuckDB's default compression leaves as large as the logs. */
   isProse?: boolean;
 }
@@ -44,13 +46,11 @@ export interface ProblemInput extends LineInFile {
   cause: string;
 }
 
-const text = (name: string, pick: (row: RecordInput) => string | null | undefined): Column<RecordInput> => ({
+const text = (name: string, value: (row: RecordInput) => string | null): Column<RecordInput> => ({
   name,
   type: 'VARCHAR',
-  value: (row) => {
-    const value = pick(row);
-    return typeof value === 'string' ? searchable(value) : null;
-  },
+  value,
+  prepare: searchable,
 });
 
 const PLACE: Column<LineInFile>[] = [
@@ -79,7 +79,7 @@ export const RECORDS: Table<RecordInput> = {
     text('origin', ({ entry }) => entry.origin),
     text('logged_outcome', ({ entry }) => entry.outcome),
     text('error_message', ({ entry }) => entry.errorMessage),
-    text('built_in_soft_error', ({ softError }) => softError),
+    text('built_in_soft_error', ({ softError }) => softError ?? null),
     text('error_code', ({ entry }) => entry.errorCode),
     text('feedback_type', ({ entry }) => entry.feedbackType),
     text('severity', ({ entry }) => entry.severity),

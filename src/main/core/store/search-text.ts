@@ -1,5 +1,5 @@
 // How text is laid out in the index, and the patterns that find it there.
-import { isLosslessNumber } from 'lossless-json';
+import { LosslessNumber } from 'lossless-json';
 import type { Pattern } from '@shared/filter/terms.ts';
 
 // ASCII's four separator characters give the text its structure, so they are taken out of values.
@@ -38,7 +38,7 @@ export function flattenArguments(root: unknown): string | null {
   const visit = (value: unknown, path: string) => {
     if (typeof value === 'string') {
       addLeaf(path, BEFORE_STRING, searchable(value));
-    } else if (typeof value !== 'object' || value === null || isLosslessNumber(value)) {
+    } else if (typeof value !== 'object' || value === null || value instanceof LosslessNumber) {
       addLeaf(path, BEFORE_LITERAL, String(value));
     } else {
       const members = Object.entries(value);
