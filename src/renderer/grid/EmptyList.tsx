@@ -7,6 +7,7 @@ import { isDesktop } from '../service/client.ts';
 import { retryFailedQueries, useServiceQuery } from '../service/use-service-query.ts';
 import { AddButtons } from '../sources/AddButtons.tsx';
 import { ClientOffers } from '../sources/ClientOffers.tsx';
+import { SampleOffer } from '../sources/SampleOffer.tsx';
 import { setFilter } from '../state/navigation.ts';
 import { openOverlay } from '../state/overlay.ts';
 import { useStatus } from '../state/service-state.ts';
@@ -52,6 +53,7 @@ export function EmptyList({ kind, scope }: { kind: RecordKind; scope: Scope }) {
           ? 'Add the folder that your MCP server logs to, or drop it on this window.'
           : 'Name the folder that your MCP server logs to, as in "tooltrail serve PATH".'}
         <ClientOffers />
+        <SampleOffer />
       </Message>
     );
   }
@@ -94,6 +96,7 @@ export function EmptyList({ kind, scope }: { kind: RecordKind; scope: Scope }) {
         {sources.length > MAX_PATHS_SHOWN && <li>and {sources.length - MAX_PATHS_SHOWN} more</li>}
       </ul>
       <ClientOffers />
+      <SampleOffer />
     </Message>
   );
 }

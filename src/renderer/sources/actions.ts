@@ -6,3 +6,5 @@ export const choosePaths = (use: PathUse, kind: 'folders' | 'files') =>
   attempt(call('choosePaths', { use, kind }));
 
 export const closeOpenedPaths = () => attempt(call('closeOpenedPaths', {}));
+
+export const openSamples = () => attempt(call('openSamples', {}));

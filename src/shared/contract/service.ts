@@ -42,6 +42,7 @@ export const serviceRequests = {
   listProblems: z.object(page),
   removeSource: z.object({ path: z.string() }),
   restoreDefaultSources: nothing,
+  openSamples: nothing,
   closeOpenedPaths: nothing,
   getSettings: nothing,
   setPreferences: preferencesSchema.partial(),
@@ -74,6 +75,7 @@ export interface ServiceResults extends TriageResults {
   listProblems: Problem[];
   removeSource: null;
   restoreDefaultSources: null;
+  openSamples: null;
   closeOpenedPaths: null;
   getSettings: Settings;
   setPreferences: null;

@@ -1,4 +1,5 @@
 import type { RecordRow } from '@shared/contract/records.ts';
+import { findEnvelopeError } from '../formats/soft-error.ts';
 import { streamLocatedRows, type Extract, type LocatedRow } from '../store/export-queries.ts';
 import type { QueryContext } from '../store/query-context.ts';
 import { SUMMARY_LENGTH, toRecordRow } from '../store/record-rows.ts';
@@ -11,7 +12,8 @@ const shortened = (text: unknown) => (typeof text === 'string' ? text.slice(0, S
 
 function redactedRow({ row, softError, bytes }: LocatedRow & { bytes: Buffer }): RecordRow {
   const fields = redactedFields(bytes.toString('utf8'));
-  const message = softError === null ? fields.errorMessage : redactText(softError);
+  const logged = typeof fields.errorMessage === 'string' ? fields.errorMessage : '';
+  const message = softError === null ? (findEnvelopeError(logged) ?? logged) : redactText(softError);
   return toRecordRow({
     ...row,
     user: row.user && redactText(row.user),

@@ -14,10 +14,8 @@ function parseEnvelope(response: string): unknown {
   }
 }
 
-/** The message of a failure that the server did not flag as one, by the built-in rules. */
-export function findSoftError(response: string): string | undefined {
-  if (response.startsWith('[ERROR]')) return firstLine(response);
-
+/** The first error of a result envelope that reports a failure. */
+export function findEnvelopeError(response: string): string | undefined {
   const envelope = parseEnvelope(response);
   if (!isJsonObject(envelope) || !isJsonObject(envelope.diagnostics)) return undefined;
   const { status, errors, reason } = envelope.diagnostics;
@@ -26,3 +24,7 @@ export function findSoftError(response: string): string | undefined {
   const candidates = [...(isJsonObject(first) ? [first.message, first.code] : []), reason, envelope.summary];
   return candidates.find((candidate) => typeof candidate === 'string') ?? firstLine(response);
 }
+
+/** The message of a failure that the server did not flag as one, by the built-in rules. */
+export const findSoftError = (response: string) =>
+  response.startsWith('[ERROR]') ? firstLine(response) : findEnvelopeError(response);

@@ -4,6 +4,7 @@ import { LineProblem, type Entry } from './entry.ts';
 import { badTimestamp, exactPart, instantOf, shown } from './fields.ts';
 import type { Format } from './format.ts';
 import { readJsonLine, type JsonLine, type JsonObject } from './json-line.ts';
+import { findEnvelopeError } from './soft-error.ts';
 
 const NAME_FIELDS = new Set([
   'serverName',
@@ -81,6 +82,10 @@ export function readVersion1(line: JsonLine): Entry | LineProblem {
   for (const field in record) {
     if (!SEPARATE_FIELDS.has(field)) collectStrings(record[field], NAME_FIELDS.has(field) ? names : texts);
   }
+  const loggedError = asText(record.errorMessage);
+  // An error result's message may be a whole envelope, of which a list and a group want the one sentence.
+  const envelopeError = loggedError === null ? undefined : findEnvelopeError(loggedError);
+  if (envelopeError !== undefined && loggedError !== record.response) collectStrings(loggedError, texts);
   const isCall = record.recordType === 'tool_call';
   return {
     kind: isCall ? 'call' : 'feedback',
@@ -96,7 +101,7 @@ export function readVersion1(line: JsonLine): Entry | LineProblem {
     outcome: isCall ? outcomeOf(record) : null,
     durationMs: asNumber(record.durationMs),
     size: asNumber(record.responseLength),
-    errorMessage: asText(record.errorMessage),
+    errorMessage: envelopeError ?? loggedError,
     errorCode: asText(record.errorCode),
     arguments: exactPart(line, (root) => root.arguments),
     response: asText(record.response),

@@ -9,6 +9,7 @@ import { command, queryOn } from './call-kinds.ts';
 import { addClients, findClients } from './clients.ts';
 import { defaultLogFolders } from './folders.ts';
 import { getRecord } from './read-record.ts';
+import { unpackSamples } from './samples.ts';
 import { describeSource } from './source-report.ts';
 import { createTriageCalls } from './triage-calls.ts';
 import type { UserData } from './user-data.ts';
@@ -53,6 +54,7 @@ export function createCalls(
         : settings.setSources([path], false);
     }),
     restoreDefaultSources: command(() => settings.setSources(defaultLogFolders(), true)),
+    openSamples: command(async () => workspaces.show([await unpackSamples()])),
     closeOpenedPaths: command(() => workspaces.show()),
     getSettings: () => Promise.resolve(settings.settings),
     setPreferences: command((preferences) => settings.setPreferences(preferences)),
