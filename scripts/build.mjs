@@ -11,11 +11,14 @@ const NOT_INPUTS = ['node_modules', 'dist'];
 function lastChange(path) {
   let entries = [];
   try {
-    entries = readdirSync(join(ROOT, path)).filter((name) => !NOT_INPUTS.includes(name));
+    entries = readdirSync(join(ROOT, path));
   } catch {
     // A file has no entries.
   }
-  return Math.max(modifiedAt(path), ...entries.map((name) => lastChange(join(path, name))));
+  const inputs = entries.filter((name) => !NOT_INPUTS.includes(name));
+  // Making an output folder changes its parent, which would outdate the very build that made it.
+  const own = inputs.length < entries.length ? 0 : modifiedAt(path);
+  return Math.max(own, ...inputs.map((name) => lastChange(join(path, name))));
 }
 
 /** Runs a step unless it has finished since its inputs last changed. */
