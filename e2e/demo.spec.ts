@@ -20,7 +20,16 @@ test.describe(() => {
     const demo = startProgram([process.execPath, 'scripts/run.mjs', 'demo'], { cwd: ROOT, env });
     try {
       await page.goto(await demo.printed('stdout', /http\S+/));
-      await demo.printed('stderr', /The agent is done/);
+      for (const answer of [
+        /is down/,
+        /Customers/,
+        /certificate/,
+        /checkout-svc/,
+        /expensive/,
+        /agent is done/,
+      ]) {
+        await demo.printed('stderr', answer);
+      }
       await tab.expectRowCount(9);
 
       await tab.row('correlate_incident').click();
