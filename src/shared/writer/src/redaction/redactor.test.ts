@@ -70,6 +70,7 @@ describe('keys', () => {
       [REDACTED]: 1,
       [`${REDACTED} (2)`]: 2,
     });
+    expect(Object.values(value({ 'a@example.org': 1, [REDACTED]: 2 }))).toEqual([1, 2]);
   });
 });
 
@@ -178,6 +179,35 @@ describe('properties', () => {
   ];
   const MEGABYTE = 2 ** 20;
   const flood = (bait) => bait.repeat(MEGABYTE / bait.length);
+
+  // Pieces that open, close or continue a match, in any order, between arbitrary UTF-16 units.
+  const codeUnit = fc.nat(0xffff).map((code) => String.fromCharCode(code));
+  const piece = fc.constantFrom(...BAIT, ...SECRETS, ...PERSONAL, ...`'{}]:=\n`, REDACTED);
+  const anyText = fc.string({ unit: fc.oneof(piece, piece, codeUnit), maxLength: 40, size: 'max' });
+
+  test('no text and no additional key makes it throw, or miss a secret on the next line', () => {
+    fc.assert(
+      fc.property(anyText, fc.array(fc.oneof(anyText, fc.string()), { maxLength: 2 }), (before, keys) => {
+        const redacted = createRedactor({ additionalSensitiveKeys: keys }).text(`${before}\n${SECRETS[0]}`);
+        expect(redacted).not.toMatch(new RegExp(`\n${SECRETS[0]}$`));
+        expect(redacted).toContain(REDACTED);
+      }),
+      SEEDED,
+    );
+  });
+
+  test('any JSON value stays JSON with as many fields, and is not changed itself', () => {
+    const anyValue = fc.oneof(fc.jsonValue(), anyText);
+    fc.assert(
+      fc.property(fc.dictionary(fc.oneof(anyText, fc.string()), anyValue), (original) => {
+        const before = JSON.stringify(original);
+        const copy = JSON.parse(JSON.stringify(value(original)));
+        expect(Object.keys(copy)).toHaveLength(Object.keys(original).length);
+        expect(JSON.stringify(original)).toBe(before);
+      }),
+      SEEDED,
+    );
+  });
 
   test.each(BAIT)('a megabyte of %j is read to its end', (bait) => {
     expect(text(`${flood(bait)}\n${SECRETS[0]}`)).not.toContain(SECRETS[0]);

@@ -52,13 +52,19 @@ export function createRedactor(options: RedactorOptions = {}): Redactor {
     if (typeof original !== 'object' || original === null || isLosslessNumber(original)) return original;
     if (Array.isArray(original)) return original.map(value);
 
+    // A key can be an address or a token itself. Numbering keeps two such keys from becoming one.
     let redactedKeys = 0;
+    const unused = (name: string): string => {
+      let numbered;
+      do numbered = ++redactedKeys === 1 ? name : `${name} (${redactedKeys})`;
+      while (Object.hasOwn(original, numbered));
+      return numbered;
+    };
     const entries = Object.entries(original).map(([key, item]: [string, unknown]) => {
       const canHoldSecret = item !== null && typeof item !== 'boolean';
       const copy = canHoldSecret && sensitiveKey.test(normalizeKey(key)) ? REDACTED : value(item);
-      // A key can be an address or a token itself. Numbering keeps two such keys from becoming one.
       const name = byRules(key);
-      return [name === key || ++redactedKeys === 1 ? name : `${name} (${redactedKeys})`, copy];
+      return [name === key ? key : unused(name), copy];
     });
     return Object.fromEntries(entries);
   }
