@@ -1,3 +1,4 @@
+import { readTimeRange } from '@shared/filter/time-range.ts';
 import { parseTimestamp } from '@shared/timestamp.ts';
 import { Check, ChevronDown } from 'lucide-react';
 import { useState, type SubmitEvent } from 'react';
@@ -8,7 +9,7 @@ import { Button } from '../widgets/Button.tsx';
 import floating from '../widgets/floating.module.css';
 import { Popover } from '../widgets/Popover.tsx';
 import { TextField } from '../widgets/TextField.tsx';
-import { describeTimeRange, RANGE_PRESETS, readTimeRange, setTimeRange, setTimeTerms } from './time-range.ts';
+import { describeTimeRange, RANGE_PRESETS, setTimeRange, setTimeTerms } from './time-range.ts';
 import styles from './TimeRangePicker.module.css';
 
 function CustomRange({ onDone }: { onDone: () => void }) {

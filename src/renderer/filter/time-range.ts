@@ -1,14 +1,7 @@
 import { findTerms, isTimeTerm, replaceTerms, writeTime } from '@shared/filter/edit.ts';
-import { parseFilter } from '@shared/filter/parse.ts';
-import { resolveTimeBound } from '@shared/filter/values.ts';
+import { readTimeRange, type TimeRange } from '@shared/filter/time-range.ts';
 import { formatMoment, formatSpan, utcOffsetMs, type Clock, type Zone } from '../format/time.ts';
 import { editFilter } from '../state/navigation.ts';
-
-/** In epoch milliseconds. An end that is left out is open. */
-export interface TimeRange {
-  since?: number;
-  until?: number;
-}
 
 export const RANGE_PRESETS = [
   { label: 'All time', terms: '' },
@@ -23,24 +16,16 @@ export const RANGE_PRESETS = [
 export const setTimeTerms = (...terms: string[]) =>
   editFilter((filter) => replaceTerms(filter, isTimeTerm, terms));
 
-export function setTimeRange(range: TimeRange, zone: Zone): void {
-  const terms = (['since', 'until'] as const).flatMap((key) => {
+export const timeTerms = (range: TimeRange, zone: Zone) =>
+  (['since', 'until'] as const).flatMap((key) => {
     const time = range[key];
     return time === undefined ? [] : [`${key}:${writeTime(time, utcOffsetMs(time, zone))}`];
   });
-  setTimeTerms(...terms);
-}
 
-export function readTimeRange(filter: string, now: number): TimeRange {
-  const range: TimeRange = {};
-  for (const term of parseFilter(filter).terms) {
-    if (term.type !== 'time') continue;
-    const time = resolveTimeBound(term.bound, now).epochMs;
-    if ((term.key === 'since') !== term.negated) range.since = Math.max(time, range.since ?? time);
-    else range.until = Math.min(time, range.until ?? time);
-  }
-  return range;
-}
+export const withTimeRange = (filter: string, range: TimeRange, zone: Zone) =>
+  replaceTerms(filter, isTimeTerm, timeTerms(range, zone));
+
+export const setTimeRange = (range: TimeRange, zone: Zone) => setTimeTerms(...timeTerms(range, zone));
 
 export function describeTimeRange(filter: string, clock: Clock): string {
   const written = findTerms(filter, isTimeTerm).join(' ').toLowerCase();

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { CLIENT_ORIGINS, type ClientOffer } from './clients.ts';
+import { insightRequests, type InsightResults } from './insights.ts';
 import {
   fieldKeySchema,
   MAX_PAGE_ROWS,
@@ -11,6 +12,7 @@ import {
   type ValueCount,
 } from './queries.ts';
 import type { RecordDetails, RecordRow } from './records.ts';
+import { sessionRequests, type SessionResults } from './sessions.ts';
 import { preferencesSchema, savedFilterSchema, type Settings } from './settings.ts';
 import type { Problem, SourceReport, Status } from './status.ts';
 import { triageRequests, type Alert, type TriageResults } from './triage.ts';
@@ -24,6 +26,8 @@ const page = { offset: z.int().nonnegative(), limit: z.int().positive().max(MAX_
  */
 export const serviceRequests = {
   ...triageRequests,
+  ...insightRequests,
+  ...sessionRequests,
   status: nothing,
   listRecords: z.object({ scope: scopeSchema, sort: sortSchema, ...page }),
   locateRecord: z.object({ scope: scopeSchema, sort: sortSchema, id: z.string() }),
@@ -50,7 +54,7 @@ export const serviceRequests = {
   deleteFilter: savedFilterSchema.pick({ name: true }),
 };
 
-export interface ServiceResults extends TriageResults {
+export interface ServiceResults extends TriageResults, InsightResults, SessionResults {
   status: Status;
   listRecords: RecordRow[];
   /** The record's position in the list, or null when it is not in it. */

@@ -165,3 +165,9 @@ export function writeTime(epochMs: number, utcOffsetMs: number): string {
   if (utcOffsetMs === 0) return `${clock}Z`;
   return clock + (utcOffsetMs < 0 ? '-' : '+') + new Date(Math.abs(utcOffsetMs)).toISOString().slice(11, 16);
 }
+
+/** The one value to which the filter narrows a key, if it does. */
+export function onlyValue(filter: string, key: FieldKey): string | undefined {
+  const [pattern, ...others] = readPatterns(filter, key, false);
+  return pattern?.length === 1 && others.length === 0 ? pattern[0] : undefined;
+}

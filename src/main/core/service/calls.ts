@@ -8,6 +8,7 @@ import { serversByFile } from '../store/source-queries.ts';
 import { command, queryOn } from './call-kinds.ts';
 import { addClients, findClients } from './clients.ts';
 import { defaultLogFolders } from './folders.ts';
+import { createInsightCalls } from './insight-calls.ts';
 import { getRecord } from './read-record.ts';
 import { unpackSamples } from './samples.ts';
 import { describeSource } from './source-report.ts';
@@ -31,6 +32,7 @@ export function createCalls(
 
   return {
     status,
+    ...createInsightCalls(query),
     ...createTriageCalls(query, userData),
     listRecords: query(listRecords),
     locateRecord: query((context, { scope, sort, id }) => locateRecord(context, scope, sort, id)),

@@ -1,6 +1,7 @@
 // How text is laid out in the index, and the patterns that find it there.
 import { LosslessNumber } from 'lossless-json';
 import type { Pattern } from '@shared/filter/terms.ts';
+import { sql } from './sql.ts';
 
 // ASCII's four separator characters give the text its structure, so they are taken out of values.
 const BEFORE_PATH = '\x1e';
@@ -51,6 +52,10 @@ export function flattenArguments(root: unknown): string | null {
   visit(root, '');
   return text;
 }
+
+/** A sum, so that the order of the keys makes no difference. Sorting them takes three times as long. */
+export const ARGUMENTS_HASH = sql`
+  list_sum(list_transform(string_split(arguments, ${BEFORE_PATH}), lambda leaf: hash(leaf)))`;
 
 export const previewArguments = (flattened: string) =>
   flattened

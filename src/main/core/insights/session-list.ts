@@ -1,0 +1,86 @@
+import type { InsightScope } from '@shared/contract/insights.ts';
+import type { ServiceRequest } from '@shared/contract/service.ts';
+import type { SessionRow, SessionSort, StuckCost } from '@shared/contract/sessions.ts';
+import { unfiltered, type QueryContext } from '../store/query-context.ts';
+import { allOf, list, sql, type Sql } from '../store/sql.ts';
+import { FAILED_COUNT } from './figures-sql.ts';
+import { START, stuckStretches } from './stuck-sql.ts';
+
+const FIGURES: Record<SessionSort['key'], Sql> = {
+  server: sql`min(lower(server))`,
+  version: sql`min(version)`,
+  client: sql`min(lower(client))`,
+  user: sql`min(lower(user_id))`,
+  start: sql`min(${START})`,
+  length: sql`max(time_ms) - min(${START})`,
+  calls: sql`count(CASE WHEN kind = 'call' THEN 1 END)`,
+  failed: FAILED_COUNT,
+  reports: sql`count(CASE WHEN kind = 'feedback' THEN 1 END)`,
+};
+
+type NameList = 'servers' | 'versions' | 'clients' | 'users';
+type StoredSession = Omit<SessionRow, NameList | 'stuck'> & Record<NameList, string>;
+
+const namesIn = (column: Sql) => sql`to_json(list_sort(list_distinct(list(DISTINCT ${column}))))::VARCHAR`;
+const readNames = (json: string) => JSON.parse(json) as string[];
+
+/** All figures of the few sessions that `where` picks. */
+export async function describeSessions(context: QueryContext, where: Sql): Promise<SessionRow[]> {
+  const [sessions, costs] = await Promise.all([
+    context.all<StoredSession>(sql`
+      SELECT session, ${FIGURES.start} AS start, ${FIGURES.length} AS lengthMs,
+        ${FIGURES.calls} AS calls, ${FIGURES.failed} AS failed, ${FIGURES.reports} AS reports,
+        ${namesIn(sql`server`)} AS servers, ${namesIn(sql`version`)} AS versions,
+        ${namesIn(sql`client`)} AS clients, ${namesIn(sql`user_id`)} AS users
+      FROM records WHERE ${where}
+      GROUP BY session`),
+    context.all<StuckCost & { session: string }>(sql`
+      SELECT session, kind, sum(calls)::BIGINT AS calls, sum(durationMs) AS durationMs,
+        sum(responseChars) AS responseChars
+      FROM (${stuckStretches(where)})
+      GROUP BY session, kind
+      ORDER BY kind DESC`),
+  ]);
+  return sessions.map((row) => ({
+    ...row,
+    servers: readNames(row.servers),
+    versions: readNames(row.versions),
+    clients: readNames(row.clients),
+    users: readNames(row.users),
+    stuck: costs.flatMap(({ session, ...cost }) => (session === row.session ? [cost] : [])),
+  }));
+}
+
+/** The records of the sessions in which the filter matches any. */
+async function inMatchingSessions(context: QueryContext, scope: InsightScope): Promise<Sql> {
+  const matching =
+    scope.filter === ''
+      ? sql`session IS NOT NULL`
+      : sql`session IN (SELECT session FROM records WHERE ${await context.where(scope)})`;
+  return allOf([unfiltered(scope), matching]);
+}
+
+/** Orders all sessions by one figure, and works the costly rest out for the page alone. */
+export async function listSessions(context: QueryContext, request: ServiceRequest<'listSessions'>) {
+  const { scope, sort, onlyStuck, offset, limit } = request;
+  const conditions = [await inMatchingSessions(context, scope)];
+  if (onlyStuck) {
+    const stuck = sql`SELECT DISTINCT session FROM (${stuckStretches(allOf(conditions))})`;
+    conditions.push(sql`session IN (FROM ${await context.kept(stuck, scope)})`);
+  }
+  const ordered = await context.kept(
+    sql`
+      SELECT session FROM records WHERE ${allOf(conditions)}
+      GROUP BY session
+      ORDER BY ${FIGURES[sort.key]} ${sort.descending ? sql`DESC` : sql`ASC`} NULLS LAST, ${FIGURES.start} DESC, session`,
+    scope,
+  );
+  const { total } = await context.one<{ total: number }>(sql`SELECT count(*) AS total FROM ${ordered}`);
+  const page = await context.all<{ session: string }>(sql`
+    SELECT session FROM ${ordered} WHERE rowid >= ${offset} AND rowid < ${offset + limit} ORDER BY rowid`);
+  if (page.length === 0) return { total, rows: [] };
+
+  const names = page.map(({ session }) => session);
+  const rows = await describeSessions(context, sql`${unfiltered(scope)} AND session IN (${list(names)})`);
+  return { total, rows: rows.sort((a, b) => names.indexOf(a.session) - names.indexOf(b.session)) };
+}

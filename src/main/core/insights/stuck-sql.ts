@@ -1,0 +1,51 @@
+// What it means for an agent to be stuck. The list of sessions and the waterfall both read it from here.
+import { IS_FAILED } from '../store/derived-columns.ts';
+import { ARGUMENTS_HASH, searchable } from '../store/search-text.ts';
+import { sql, type Sql } from '../store/sql.ts';
+
+/** One retry is ordinary. */
+const MIN_RUN = 3;
+
+export const LENGTH = sql`greatest(coalesce(duration_ms, 0), 0)`;
+/** A record's time is its end. */
+export const START = sql`(time_ms - ${LENGTH})`;
+export const IN_START_ORDER = sql`${START}, time_ms, time_nanos, file_key, line_offset`;
+
+export const isInSession = (session: string) => sql`lower(session) = lower(${searchable(session)})`;
+
+/** Equal for equal calls. Only a server's own log tells a call without arguments from one that lost them. */
+const SIGNATURE = sql`
+  CASE WHEN tool IS NOT NULL AND (arguments IS NOT NULL OR origin = 'server')
+    THEN hash(server, tool, ${ARGUMENTS_HASH}) END`;
+
+/**
+ * A row for each stretch in the sessions that `where` picks: the columns of StuckCost, `session`, and the `seq` of
+ * its first and last call. A call that asks the user for input is repeated by design, and so left out.
+ */
+export const stuckStretches = (where: Sql) => sql`
+  WITH calls AS MATERIALIZED (
+    SELECT session, seq, ${START} AS start, time_ms, size, failed, signature,
+      row_number() OVER turn AS place,
+      lead(seq) OVER turn IS NULL AS is_last,
+      signature IN (lag(signature) OVER turn, lead(signature) OVER turn) AS is_repeat
+    FROM (
+      SELECT *, ${IS_FAILED} AS failed, ${SIGNATURE} AS signature FROM records
+      WHERE kind = 'call' AND session IS NOT NULL AND outcome <> 'input_required' AND ${where}
+    )
+    WINDOW turn AS (PARTITION BY session ORDER BY ${IN_START_ORDER})
+    QUALIFY failed OR is_repeat
+  ),
+  marked AS (
+    SELECT *, 'repeat' AS kind, signature AS sameness FROM calls WHERE is_repeat
+    UNION ALL
+    SELECT *, 'failures', 0 FROM calls WHERE failed
+  ),
+  runs AS (
+    SELECT session, kind, count(*) AS calls, max(time_ms) - min(start) AS durationMs, sum(size) AS responseChars,
+      arg_min(seq, place) AS first_seq, arg_max(seq, place) AS last_seq, bool_or(is_last) AS is_last
+    FROM (SELECT *, place - row_number() OVER (PARTITION BY session, kind, sameness ORDER BY place) AS run FROM marked)
+    GROUP BY session, kind, sameness, run
+  )
+  SELECT * FROM runs WHERE calls >= ${MIN_RUN}
+  UNION ALL
+  SELECT * REPLACE ('ending' AS kind) FROM runs WHERE kind = 'failures' AND is_last`;

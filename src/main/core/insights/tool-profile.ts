@@ -1,0 +1,120 @@
+import type { CallStanding, ToolProfile } from '@shared/contract/insights.ts';
+import type { ValueCount } from '@shared/contract/queries.ts';
+import type { ServiceRequest } from '@shared/contract/service.ts';
+import { findRecord } from '../store/list-queries.ts';
+import type { QueryContext } from '../store/query-context.ts';
+import { hasId, RECORD_ID } from '../store/record-id.ts';
+import { ROW_COLUMNS, toRecordRow, type StoredRow } from '../store/record-rows.ts';
+import { list, sql, type Sql } from '../store/sql.ts';
+import { callsOf, FAILED_COUNT, INTENT, percentile } from './figures-sql.ts';
+import { IN_START_ORDER, isInSession } from './stuck-sql.ts';
+import { timeBuckets } from './tool-stats.ts';
+
+const TIMELINE_BUCKETS = 90;
+const LISTED = 5;
+const MAX_NAMES = 50;
+
+/** Round numbers that lie about evenly on a logarithmic axis, from 1 ms to beyond a day. */
+const DURATION_EDGES = [
+  0,
+  ...[1, 2, 3, 5, 7],
+  ...[1, 10, 100, 1e3, 1e4, 1e5, 1e6].flatMap((scale) =>
+    [10, 15, 20, 30, 50, 70].map((step) => step * scale),
+  ),
+  1e14,
+];
+
+async function timeline(context: QueryContext, calls: Sql, utcOffsetMs: number) {
+  const { bucket, filledWith, ...axis } = await timeBuckets(context, calls, TIMELINE_BUCKETS, utcOffsetMs);
+  type Row = Record<'bucket' | 'totals' | 'failures', number> & Record<'p50Ms' | 'p95Ms', number | null>;
+  const rows = await context.all<Row>(sql`
+    SELECT ${bucket}, count(*) AS totals, ${FAILED_COUNT} AS failures,
+      ${percentile(sql`duration_ms`, 0.5)} AS p50Ms, ${percentile(sql`duration_ms`, 0.95)} AS p95Ms
+    FROM ${calls}
+    GROUP BY bucket`);
+  const byBucket = new Map(rows.map((row) => [row.bucket, row]));
+  const series = <Key extends keyof Row, Empty>(key: Key, empty: Empty) =>
+    filledWith(empty).map((_, index) => byBucket.get(index)?.[key] ?? empty);
+  return {
+    ...axis,
+    totals: series('totals', 0),
+    failures: series('failures', 0),
+    p50Ms: series('p50Ms', null),
+    p95Ms: series('p95Ms', null),
+  };
+}
+
+async function durations(context: QueryContext, calls: Sql): Promise<ToolProfile['durations']> {
+  const reached = await context.all<{ calls: number }>(sql`
+    SELECT unnest([${list(DURATION_EDGES.map((edge) => sql`count(CASE WHEN duration_ms >= ${edge} THEN 1 END)`))}]) AS calls
+    FROM ${calls}`);
+  const ranges = DURATION_EDGES.slice(1).map((toMs, index) => ({
+    fromMs: DURATION_EDGES[index] ?? 0,
+    toMs,
+    calls: (reached[index]?.calls ?? 0) - (reached[index + 1]?.calls ?? 0),
+  }));
+  const hasCalls = ranges.map(({ calls }) => calls > 0);
+  return ranges.slice(hasCalls.indexOf(true), hasCalls.lastIndexOf(true) + 1);
+}
+
+async function topCalls(context: QueryContext, calls: Sql, measure: Sql) {
+  const order = sql`${measure} DESC, time_ms DESC`;
+  const top = await context.all<{ seq: number }>(sql`
+    SELECT seq FROM ${calls} WHERE ${measure} IS NOT NULL ORDER BY ${order} LIMIT ${LISTED}`);
+  if (top.length === 0) return [];
+  const rows = await context.all<StoredRow>(sql`
+    SELECT ${ROW_COLUMNS} FROM records WHERE seq IN (${list(top.map(({ seq }) => seq))}) ORDER BY ${order}`);
+  return rows.map(toRecordRow);
+}
+
+export async function toolProfile(
+  context: QueryContext,
+  { scope, utcOffsetMs }: ServiceRequest<'toolProfile'>,
+): Promise<ToolProfile> {
+  const where = await context.where(callsOf(scope));
+  // The filter costs more than any of the figures, so it runs once for them all.
+  const calls = await context.kept(
+    sql`SELECT seq, time_ms, duration_ms, size, outcome, version, client FROM records WHERE ${where}`,
+    scope,
+  );
+  const versions = await context.all<ToolProfile['versions'][number]>(sql`
+    SELECT version, min(time_ms) AS time FROM ${calls} WHERE version IS NOT NULL
+    GROUP BY version ORDER BY time DESC, version DESC LIMIT ${MAX_NAMES}`);
+  const clients = await context.all<ValueCount>(sql`
+    SELECT min(client) AS value, count(*) AS count FROM ${calls} WHERE client IS NOT NULL
+    GROUP BY lower(client) ORDER BY count DESC, value LIMIT ${MAX_NAMES}`);
+  const intents = await context.all<ToolProfile['intents'][number]>(sql`
+    SELECT ${INTENT} AS intent, arg_max(${RECORD_ID}, time_ms) AS id, max(time_ms) AS time
+    FROM records WHERE ${where} AND intent <> ''
+    GROUP BY 1 ORDER BY time DESC, 1 LIMIT ${LISTED}`);
+  return {
+    timeline: await timeline(context, calls, utcOffsetMs),
+    versions: versions.reverse(),
+    durations: await durations(context, calls),
+    slowest: await topCalls(context, calls, sql`duration_ms`),
+    largest: await topCalls(context, calls, sql`size`),
+    clients,
+    intents,
+  };
+}
+
+export async function callStanding(
+  context: QueryContext,
+  { id }: ServiceRequest<'callStanding'>,
+): Promise<CallStanding> {
+  const { server, tool, durationMs, session } = await findRecord(context, id);
+  const [rank] =
+    tool === null || durationMs === null
+      ? []
+      : await context.all<{ share: number | null }>(sql`
+          SELECT count(CASE WHEN duration_ms > ${durationMs} THEN 1 END) / nullif(count(duration_ms) - 1, 0) AS share
+          FROM records WHERE server = ${server} AND tool = ${tool}`);
+  const [inSession = null] =
+    session === null
+      ? []
+      : await context.all<{ call: number; of: number }>(sql`
+          SELECT row_number() OVER (ORDER BY ${IN_START_ORDER}) AS "call", count(*) OVER () AS "of"
+          FROM records WHERE kind = 'call' AND ${isInSession(session)}
+          QUALIFY ${hasId(id)}`);
+  return { fasterThan: rank?.share ?? null, inSession };
+}

@@ -1,0 +1,65 @@
+import type { ToolName, ToolStats, ToolTrend } from '@shared/contract/insights.ts';
+import type { ServiceRequest } from '@shared/contract/service.ts';
+import { chooseBuckets } from '../store/histogram-query.ts';
+import type { QueryContext } from '../store/query-context.ts';
+import { sql, type Sql } from '../store/sql.ts';
+import { CALL_FIGURES, callsOf, FAILED_COUNT, percentile } from './figures-sql.ts';
+
+const TREND_BUCKETS = 32;
+
+export async function toolStats(context: QueryContext, { scope }: ServiceRequest<'toolStats'>) {
+  return context.all<ToolStats>(sql`
+    SELECT * EXCLUDE (durations), durations[1] AS p50Ms, durations[2] AS p95Ms, durations[3] AS p99Ms, durations[4] AS maxMs
+    FROM (
+      SELECT server, tool, ${CALL_FIGURES}, count(DISTINCT session) AS sessions,
+        quantile_disc(duration_ms, [0.5, 0.95, 0.99, 1]) AS durations,
+        sum(size) AS responseChars, ${percentile(sql`size`, 0.95)} AS p95Chars, max(time_ms) AS lastUsed
+      FROM records WHERE ${await context.where(callsOf(scope))}
+      GROUP BY server, tool
+    )
+    ORDER BY calls DESC, server, tool`);
+}
+
+/** Round buckets over the time that the calls span. `bucket` is the column that numbers them. */
+export async function timeBuckets(context: QueryContext, calls: Sql, most: number, utcOffsetMs: number) {
+  const { first, last } = await context.one<{ first: number | null; last: number }>(sql`
+    SELECT min(time_ms) AS first, max(time_ms) AS last FROM ${calls}`);
+  const { start, bucketMs, length } =
+    first === null ? { start: 0, bucketMs: 1, length: 0 } : chooseBuckets(first, last, most, utcOffsetMs);
+  return {
+    start,
+    bucketMs,
+    bucket: sql`(time_ms - ${start}) // ${bucketMs} AS bucket`,
+    filledWith: <Value>(value: Value) => new Array<Value>(length).fill(value),
+  };
+}
+
+export async function toolTrends(context: QueryContext, request: ServiceRequest<'toolTrends'>) {
+  const calls = sql`records WHERE ${await context.where(callsOf(request.scope))}`;
+  const { bucket, filledWith, ...axis } = await timeBuckets(
+    context,
+    calls,
+    TREND_BUCKETS,
+    request.utcOffsetMs,
+  );
+  const rows = await context.all<ToolName & { bucket: number; calls: number; failed: number }>(sql`
+    SELECT server, tool, ${bucket}, count(*) AS calls, ${FAILED_COUNT} AS failed
+    FROM ${calls}
+    GROUP BY server, tool, bucket`);
+
+  const trends = new Map<string, ToolTrend>();
+  for (const { server, tool, ...row } of rows) {
+    const key = JSON.stringify([server, tool]);
+    const trend = trends.get(key) ?? {
+      server,
+      tool,
+      ...axis,
+      totals: filledWith(0),
+      failures: filledWith(0),
+    };
+    trend.totals[row.bucket] = row.calls;
+    trend.failures[row.bucket] = row.failed;
+    trends.set(key, trend);
+  }
+  return [...trends.values()];
+}

@@ -1,0 +1,94 @@
+import type { ServiceRequest } from '@shared/contract/service.ts';
+import {
+  MAX_STRETCHES,
+  type SessionOutline,
+  type SessionStep,
+  type StuckStretch,
+} from '@shared/contract/sessions.ts';
+import { unfiltered, type QueryContext } from '../store/query-context.ts';
+import { hasId } from '../store/record-id.ts';
+import { ROW_COLUMNS, toRecordRow, type StoredRow } from '../store/record-rows.ts';
+import { list, sql } from '../store/sql.ts';
+import { INTENT } from './figures-sql.ts';
+import { describeSessions } from './session-list.ts';
+import { IN_START_ORDER, isInSession, LENGTH, START, stuckStretches } from './stuck-sql.ts';
+
+/** A longer time in which no call runs is folded, and takes `FOLDED_MS` of the axis. */
+const IDLE_MS = 30_000;
+const FOLDED_MS = 2000;
+
+type OneSession = ServiceRequest<'sessionOutline'>;
+
+const recordsOf = ({ scope, session }: OneSession) => sql`${unfiltered(scope)} AND ${isInSession(session)}`;
+
+/** A table whose `rowid` is the row of the waterfall. A gap's row has no `seq`. */
+function layOut(context: QueryContext, request: OneSession) {
+  const rows = sql`
+    WITH gaps AS (
+      SELECT seq, tool, ${LENGTH} AS extent, row_number() OVER turn AS place,
+        ${START} - min(${START}) OVER () AS elapsedMs,
+        ${START} - max(time_ms) OVER (turn ROWS BETWEEN UNBOUNDED PRECEDING AND 1 PRECEDING) AS idleMs
+      FROM records WHERE ${recordsOf(request)}
+      WINDOW turn AS (ORDER BY ${IN_START_ORDER})
+    ),
+    folded AS (
+      SELECT *, elapsedMs - sum(if(idleMs > ${IDLE_MS}, idleMs - ${FOLDED_MS}, 0)) OVER (ORDER BY place) AS position
+      FROM gaps
+    )
+    SELECT place, seq, tool, elapsedMs, position, extent, idleMs FROM folded
+    UNION ALL
+    SELECT place, NULL, NULL, elapsedMs - idleMs, position - ${FOLDED_MS}, ${FOLDED_MS}, idleMs
+    FROM folded WHERE idleMs > ${IDLE_MS}
+    ORDER BY place, seq NULLS FIRST`;
+  return context.kept(rows, request.scope);
+}
+
+export async function sessionOutline(
+  context: QueryContext,
+  request: OneSession,
+): Promise<SessionOutline | null> {
+  const [session] = await describeSessions(context, recordsOf(request));
+  if (!session) return null;
+  const layout = await layOut(context, request);
+  const { rows } = await context.one<{ rows: number }>(sql`SELECT count(*) AS "rows" FROM ${layout}`);
+  const stretches = await context.all<StuckStretch>(sql`
+    SELECT kind, calls, durationMs, responseChars, opening.tool, opening.rowid AS firstRow, closing.rowid AS lastRow
+    FROM (${stuckStretches(recordsOf(request))})
+    JOIN ${layout} AS opening ON opening.seq = first_seq
+    JOIN ${layout} AS closing ON closing.seq = last_seq
+    ORDER BY firstRow, kind DESC LIMIT ${MAX_STRETCHES}`);
+  return { ...session, rows, stretches };
+}
+
+type LaidOut = Record<'elapsedMs' | 'position' | 'extent' | 'idleMs', number> & { seq: number | null };
+type StoredStep = StoredRow & { seq: number; intent: string | null; matchesFilter: boolean };
+
+export async function sessionSteps(
+  context: QueryContext,
+  request: ServiceRequest<'sessionSteps'>,
+): Promise<SessionStep[]> {
+  const { scope, offset, limit } = request;
+  const page = await context.all<LaidOut>(sql`
+    SELECT seq, elapsedMs, position, extent, idleMs FROM ${await layOut(context, request)}
+    WHERE rowid >= ${offset} AND rowid < ${offset + limit} ORDER BY rowid`);
+  const stored = await context.all<StoredStep>(sql`
+    SELECT seq, ${ROW_COLUMNS}, ${INTENT} AS intent, ${await context.where(scope)} IS TRUE AS matchesFilter
+    FROM records WHERE seq IN (${list([0, ...page.flatMap(({ seq }) => seq ?? [])])})`);
+  const records = new Map(
+    stored.map(({ seq, intent, matchesFilter, ...row }) => [
+      seq,
+      { record: toRecordRow(row), intent, matchesFilter },
+    ]),
+  );
+  return page.flatMap(({ seq, idleMs, ...place }) => {
+    const content = seq === null ? { record: null, idleMs } : records.get(seq);
+    return content ? [{ ...place, ...content }] : [];
+  });
+}
+
+export async function locateStep(context: QueryContext, request: ServiceRequest<'locateStep'>) {
+  const [found] = await context.all<{ row: number }>(sql`
+    SELECT rowid AS "row" FROM ${await layOut(context, request)}
+    WHERE seq IN (SELECT seq FROM records WHERE ${hasId(request.id)})`);
+  return found?.row ?? null;
+}

@@ -1,0 +1,21 @@
+import { compareVersions } from '../insights/compare-versions.ts';
+import { overview } from '../insights/overview.ts';
+import { listSessions } from '../insights/session-list.ts';
+import { callStanding, toolProfile } from '../insights/tool-profile.ts';
+import { toolStats, toolTrends } from '../insights/tool-stats.ts';
+import { locateStep, sessionOutline, sessionSteps } from '../insights/waterfall.ts';
+import type { Query } from './call-kinds.ts';
+
+/** The calls behind the Tools and Sessions views. */
+export const createInsightCalls = (query: Query) => ({
+  toolStats: query(toolStats),
+  toolTrends: query(toolTrends),
+  overview: query(overview),
+  toolProfile: query(toolProfile),
+  compareVersions: query(compareVersions),
+  callStanding: query(callStanding),
+  listSessions: query(listSessions),
+  sessionOutline: query(sessionOutline),
+  sessionSteps: query(sessionSteps),
+  locateStep: query(locateStep),
+});

@@ -1,0 +1,143 @@
+// Figures per tool and per version. Null stands for a figure that no call gives a value for.
+import { z } from 'zod';
+import { scopeSchema, type Histogram, type ValueCount } from './queries.ts';
+import type { RecordRow } from './records.ts';
+
+/** The filter and the moment. Each query picks the kinds of record that it needs. */
+export const insightScopeSchema = scopeSchema.omit({ kind: true });
+export type InsightScope = z.infer<typeof insightScopeSchema>;
+
+export interface ToolName {
+  server: string;
+  /** Null for the calls whose log does not name the tool. */
+  tool: string | null;
+}
+
+export interface CallFigures {
+  calls: number;
+  failed: number;
+  /** From 0 to 1, among the calls whose outcome is known. */
+  failureRate: number | null;
+}
+
+export interface ToolStats extends ToolName, CallFigures {
+  sessions: number;
+  p50Ms: number | null;
+  p95Ms: number | null;
+  p99Ms: number | null;
+  maxMs: number | null;
+  /** In all responses together. */
+  responseChars: number | null;
+  p95Chars: number | null;
+  /** Epoch milliseconds. */
+  lastUsed: number;
+}
+
+/** The same buckets for every tool. */
+export type ToolTrend = ToolName & Histogram;
+
+/** Items whose very first record lies in a range. */
+export interface NewItems {
+  count: number;
+  /** Null when there are too many to name in a filter. */
+  ids: string[] | null;
+}
+
+export interface RangeFigures extends CallFigures {
+  p95Ms: number | null;
+  newErrors: NewItems;
+  newFeedback: NewItems;
+}
+
+export interface Overview {
+  current: RangeFigures;
+  /** The range of the same length just before. There is none when the filter's range has no start. */
+  previous: (RangeFigures & { since: number; until: number }) | null;
+}
+
+export interface ToolProfile {
+  timeline: Histogram & { p50Ms: (number | null)[]; p95Ms: (number | null)[] };
+  /** Each version with the time of its first call, earliest first. */
+  versions: { version: string; time: number }[];
+  /** Adjacent ranges of duration, with `toMs` excluded. */
+  durations: { fromMs: number; toMs: number; calls: number }[];
+  slowest: RecordRow[];
+  largest: RecordRow[];
+  clients: ValueCount[];
+  /** Newest first, each with the last call that gave it. */
+  intents: { intent: string; id: string; time: number }[];
+}
+
+/** What a comparison measures, and what a rise and a fall in it are called. */
+export const MEASURES = {
+  latency: { up: 'slower', down: 'faster' },
+  failures: { up: 'more_failures', down: 'fewer_failures' },
+  size: { up: 'larger', down: 'smaller' },
+} as const;
+export type Measure = keyof typeof MEASURES;
+export type Change = (typeof MEASURES)[Measure]['up' | 'down'];
+
+/** `steady`: no difference that is large enough to matter. */
+export type Verdict = Change | 'steady' | 'too_few_calls';
+
+/** A tool in one version. Failed calls stay out of the medians, or a broken tool would look faster and smaller. */
+export interface VersionFigures extends CallFigures {
+  version: string;
+  p50Ms: number | null;
+  p50Chars: number | null;
+  /** The number of calls behind each measure. */
+  samples: Record<Measure, number>;
+}
+
+export interface ToolComparison {
+  server: string;
+  tool: string;
+  /** Null for a tool that came, or `after` for one that went. */
+  before: VersionFigures | null;
+  after: VersionFigures | null;
+  enoughData: boolean;
+  changes: Change[];
+  verdicts: Record<Measure, Verdict>;
+}
+
+const versionPairSchema = z.object({ before: z.string(), after: z.string() });
+export type VersionPair = z.infer<typeof versionPairSchema>;
+
+export interface ServerComparison extends VersionPair {
+  server: string;
+  /** All that the filter leaves, oldest first. */
+  versions: string[];
+  tools: ToolComparison[];
+}
+
+/** Where a call stands among others, whatever the filter. */
+export interface CallStanding {
+  /** The share of its tool's other timed calls that took longer, from 0 to 1. */
+  fasterThan: number | null;
+  /** Counted from 1. */
+  inSession: { call: number; of: number } | null;
+}
+
+const scoped = z.object({ scope: insightScopeSchema });
+const overTime = scoped.extend({ utcOffsetMs: z.int() });
+
+export const insightRequests = {
+  toolStats: scoped,
+  toolTrends: overTime,
+  overview: scoped,
+  toolProfile: overTime,
+  compareVersions: scoped.extend({ versions: versionPairSchema.optional() }),
+  callStanding: z.object({ id: z.string() }),
+};
+
+export interface InsightResults {
+  /** The most called first. */
+  toolStats: ToolStats[];
+  toolTrends: ToolTrend[];
+  overview: Overview;
+  /** For a filter that names one tool. */
+  toolProfile: ToolProfile;
+  /** Each server that has the two versions, or else its latest two. The filter's `version:` terms are ignored. */
+  compareVersions: ServerComparison[];
+  callStanding: CallStanding;
+}
