@@ -7,7 +7,7 @@ import { pathOption, readFilter, reportProblems, withService, type PathOptions }
 import { tableHeader, tableRow } from './table.ts';
 import { counted, print, showProgress, warn } from './terminal.ts';
 
-const FORMATS = ['table', 'jsonl', 'csv'] as const;
+const FORMATS = ['table', 'jsonl', 'csv', 'parquet'] as const;
 type Format = (typeof FORMATS)[number];
 
 interface QueryOptions extends PathOptions {
@@ -27,8 +27,14 @@ function parseLimit(text: string): number {
 }
 
 function defaultFormat(out: string | undefined): Format {
-  if (out !== undefined) return /\.csv$/i.test(out) ? 'csv' : 'jsonl';
-  return process.stdout.isTTY ? 'table' : 'jsonl';
+  if (out === undefined) return process.stdout.isTTY ? 'table' : 'jsonl';
+  return (['csv', 'parquet'] as const).find((format) => out.toLowerCase().endsWith(`.${format}`)) ?? 'jsonl';
+}
+
+function checkParquet({ out, follow, count }: QueryOptions) {
+  if (follow) throw new InvalidArgumentError('A Parquet file has to end, so --follow writes jsonl or csv.');
+  if (out === undefined && !count && process.stdout.isTTY)
+    throw new InvalidArgumentError('Parquet is no text for a terminal. Name a file with --out.');
 }
 
 async function printRecords(service: Service, extract: Extract, format: Format, signal: AbortSignal) {
@@ -45,7 +51,7 @@ async function saveRecords(
   signal: AbortSignal,
 ) {
   if (format === 'table')
-    throw new InvalidArgumentError('--out writes jsonl or csv. To save a table, use > FILE.');
+    throw new InvalidArgumentError('--out writes jsonl, csv or parquet. To save a table, use > FILE.');
   const onProgress = (done: number, total: number) => showProgress(`Exporting… ${done} of ${total}`);
   const records = await service.exportToFile({ ...extract, format }, out, { signal, onProgress });
   const source = await service.sourceWatching(out);
@@ -57,6 +63,7 @@ async function query(words: string[], options: QueryOptions) {
   const filter = readFilter(words);
   const { limit, out, redact } = options;
   const format = options.format ?? defaultFormat(out);
+  if (format === 'parquet') checkParquet(options);
   const scopeAt = ({ sequence }: Status): Scope => ({ filter, asOf: { sequence, time: startedAt } });
   const startedAt = Date.now();
 
@@ -87,7 +94,7 @@ export const queryCommand = () =>
     .argument('[filter...]', 'filter text; put it after -- if it starts with -')
     .addOption(pathOption())
     .addOption(new Option('--format <format>', 'default: table on a terminal, else jsonl').choices(FORMATS))
-    .option('--out <file>', 'write to a file, as csv if it ends in .csv and else as jsonl')
+    .option('--out <file>', 'write to a file, as csv or parquet if its name ends so, and else as jsonl')
     .addOption(new Option('--count', 'print only the number of matches').conflicts(['out', 'follow']))
     .option('--limit <n>', 'only the newest n', parseLimit)
     .addOption(new Option('--follow', 'keep printing new records').conflicts('out'))

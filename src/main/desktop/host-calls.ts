@@ -10,6 +10,7 @@ import { sendEvent } from './ipc.ts';
 const FILE_TYPES = {
   jsonl: { name: 'JSON Lines', extensions: ['jsonl'] },
   csv: { name: 'CSV', extensions: ['csv'] },
+  parquet: { name: 'Parquet', extensions: ['parquet'] },
   logs: { name: 'Logs', extensions: ['jsonl', 'log'] },
   any: { name: 'All files', extensions: ['*'] },
 };

@@ -72,7 +72,7 @@ export interface Histogram {
 
 export const exportRequestSchema = z.object({
   scope: scopeSchema,
-  format: z.enum(['jsonl', 'csv']),
+  format: z.enum(['jsonl', 'csv', 'parquet']),
   /** Takes secrets and personal data out, as the writer does. */
   redact: z.boolean().optional(),
   /** Leaves out the text of responses, and keeps their metrics. */

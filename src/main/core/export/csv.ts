@@ -1,38 +1,6 @@
 import { stringify as toCsv, type Options } from 'csv-stringify/sync';
 import { isLosslessNumber, stringify as toJson } from 'lossless-json';
-import { parseExactJson } from '@shared/exact-json.ts';
-import type { JsonObject } from '../formats/json-line.ts';
-import type { ExportedLine } from '../store/export-queries.ts';
-
-/** Scripts rely on these names and their order, so new columns go at the end. */
-const COLUMNS = [
-  'timestamp',
-  'recordType',
-  'serverName',
-  'serverVersion',
-  'toolName',
-  'outcome',
-  'durationMs',
-  'errorMessage',
-  'arguments',
-  'response',
-  'responseLength',
-  'intent',
-  'feedbackType',
-  'severity',
-  'title',
-  'description',
-  'relatedTool',
-  'expectedBehavior',
-  'actualBehavior',
-  'additionalContext',
-  'sessionId',
-  'userId',
-  'clientName',
-  'clientVersion',
-  'processId',
-  'instanceId',
-];
+import { COLUMNS, fieldsOf, type ReadLine } from './columns.ts';
 
 /** Excel spills a longer cell into new rows, where a piece of it could start a formula. */
 const MAX_CELL_LENGTH = 32_000;
@@ -52,11 +20,7 @@ function toCell(value: unknown): string | number | null {
 
 export const CSV_HEADER = `${COLUMNS.join(',')}\r\n`;
 
-export function toCsvRows(lines: (ExportedLine & { bytes: Buffer })[]): string {
-  const rows = lines.map(({ bytes, outcome, softError }) => {
-    const record = parseExactJson(bytes.toString('utf8')) as JsonObject;
-    const fields: JsonObject = { ...record, outcome, errorMessage: softError ?? record.errorMessage };
-    return COLUMNS.map((column) => toCell(fields[column]));
-  });
+export function toCsvRows(lines: ReadLine[]): string {
+  const rows = lines.map(fieldsOf).map((fields) => COLUMNS.map((column) => toCell(fields[column])));
   return toCsv(rows, OPTIONS);
 }

@@ -2,6 +2,7 @@ import type { ExportRequest } from '@shared/contract/queries.ts';
 import { streamLocations, type Extract } from '../store/export-queries.ts';
 import type { QueryContext } from '../store/query-context.ts';
 import { rereadLines } from '../tail/reread.ts';
+import type { ReadLine } from './columns.ts';
 import { CSV_HEADER, toCsvRows } from './csv.ts';
 import { inPieces } from './pieces.ts';
 import { withPrivacy, type Privacy } from './redact.ts';
@@ -16,18 +17,27 @@ export interface Piece {
 const LINE_FEED = Buffer.from('\n');
 
 /** Reads each record from its file again, since the index holds only what is needed to find it. */
-export async function* encodeRecords(context: QueryContext, request: Export): AsyncGenerator<Piece> {
-  let header = request.format === 'csv' && request.after === undefined ? CSV_HEADER : '';
+async function* readLines(context: QueryContext, request: Export): AsyncGenerator<ReadLine[]> {
   for await (const locations of streamLocations(context, request)) {
-    for (const piece of inPieces(locations)) {
-      const lines = withPrivacy(await rereadLines(piece), request);
-      const bytes =
-        request.format === 'csv'
-          ? Buffer.from(header + toCsvRows(lines))
-          : Buffer.concat(lines.flatMap((line) => [line.bytes, LINE_FEED]));
-      header = '';
-      yield { bytes, records: lines.length };
-    }
+    for (const piece of inPieces(locations)) yield withPrivacy(await rereadLines(piece), request);
+  }
+}
+
+export async function* encodeRecords(context: QueryContext, request: Export): AsyncGenerator<Piece> {
+  const pieces = readLines(context, request);
+  if (request.format === 'parquet') {
+    // Loaded late, since most runs never need it.
+    const { encodeParquet } = await import('./parquet.ts');
+    return yield* encodeParquet(pieces);
+  }
+  let header = request.format === 'csv' && request.after === undefined ? CSV_HEADER : '';
+  for await (const lines of pieces) {
+    const bytes =
+      request.format === 'csv'
+        ? Buffer.from(header + toCsvRows(lines))
+        : Buffer.concat(lines.flatMap((line) => [line.bytes, LINE_FEED]));
+    header = '';
+    yield { bytes, records: lines.length };
   }
   if (header !== '') yield { bytes: Buffer.from(header), records: 0 };
 }

@@ -1,0 +1,42 @@
+// A record as a row of a table, for CSV and Parquet alike.
+import { parseExactJson } from '@shared/exact-json.ts';
+import type { JsonObject } from '../formats/json-line.ts';
+import type { ExportedLine } from '../store/export-queries.ts';
+
+export type ReadLine = ExportedLine & { bytes: Buffer };
+
+/** Scripts rely on these names and their order, so new columns go at the end. */
+export const COLUMNS = [
+  'timestamp',
+  'recordType',
+  'serverName',
+  'serverVersion',
+  'toolName',
+  'outcome',
+  'durationMs',
+  'errorMessage',
+  'arguments',
+  'response',
+  'responseLength',
+  'intent',
+  'feedbackType',
+  'severity',
+  'title',
+  'description',
+  'relatedTool',
+  'expectedBehavior',
+  'actualBehavior',
+  'additionalContext',
+  'sessionId',
+  'userId',
+  'clientName',
+  'clientVersion',
+  'processId',
+  'instanceId',
+];
+
+/** The line's fields, with the outcome and message that the viewer shows. Numbers are LosslessNumbers. */
+export function fieldsOf({ bytes, outcome, softError }: ReadLine): JsonObject {
+  const record = parseExactJson(bytes.toString('utf8')) as JsonObject;
+  return { ...record, outcome, errorMessage: softError ?? record.errorMessage };
+}
