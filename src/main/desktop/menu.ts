@@ -51,7 +51,15 @@ export function installMenu({ preferences, onCommand, onPreference }: MenuOption
     {
       label: '&View',
       submenu: [
-        ...commands('showCalls', 'showFeedback', 'showErrors', 'back', 'forward'),
+        ...commands(
+          'showCalls',
+          'showFeedback',
+          'showErrors',
+          'showTools',
+          'showSessions',
+          'back',
+          'forward',
+        ),
         SEPARATOR,
         ...commands('focusFilter', 'clearFilter', 'saveFilter', 'toggleLive'),
         SEPARATOR,

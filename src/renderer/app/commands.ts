@@ -23,6 +23,8 @@ const ACTIONS: Record<Command, () => void> = {
   showCalls: () => showView('calls'),
   showFeedback: () => showView('feedback'),
   showErrors: () => showView('errors'),
+  showTools: () => showView('tools'),
+  showSessions: () => showView('sessions'),
   back: () => travel('back'),
   forward: () => travel('forward'),
   toggleLive: togglePaused,

@@ -1,7 +1,9 @@
 import type { ComponentType } from 'react';
 import { CallsView } from '../calls/CallsView.tsx';
 import type { ExportChoice } from '../export/export-choices.ts';
+import { SessionsView } from '../sessions/SessionsView.tsx';
 import type { View } from '../state/navigation.ts';
+import { ToolsView } from '../tools/ToolsView.tsx';
 import { ErrorsBadge, FeedbackBadge } from '../triage/InboxBadge.tsx';
 import { useErrorExports, useFeedbackExports } from '../triage/item-exports.ts';
 import { ErrorsCount, FeedbackCount } from '../triage/ItemCount.tsx';
@@ -36,4 +38,6 @@ export const VIEWS: ViewTab[] = [
     Count: ErrorsCount,
     useExports: useErrorExports,
   },
+  { id: 'tools', label: 'Tools', Content: ToolsView },
+  { id: 'sessions', label: 'Sessions', Content: SessionsView },
 ];

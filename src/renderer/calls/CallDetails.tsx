@@ -9,6 +9,7 @@ import { PayloadBox } from '../details/PayloadBox.tsx';
 import { errorValue, fieldValue, valueAttributes } from '../filter/filter-value.ts';
 import { formatDuration } from '../format/numbers.ts';
 import { NameLabel, OutcomeLabel } from '../records/cells.tsx';
+import { SpeedRank } from '../sessions/CallStanding.tsx';
 import { Section } from '../widgets/Section.tsx';
 import { OriginNote } from './OriginNote.tsx';
 import { ResponseSection } from './ResponseSection.tsx';
@@ -33,6 +34,7 @@ export function CallDetails({ record, fields }: DetailsProps) {
           <OutcomeLabel outcome={outcome} />
         </span>
         {durationMs !== null && ` · ${formatDuration(durationMs)}`}
+        <SpeedRank record={record} />
       </DetailsHeading>
       <Facts record={record} timeLabel="Ended" />
       <OriginNote record={record} fields={fields} />

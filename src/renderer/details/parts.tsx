@@ -5,6 +5,7 @@ import type { ReactNode } from 'react';
 import { fieldValue, valueAttributes, type FilterValue } from '../filter/filter-value.ts';
 import { formatFullTime } from '../format/time.ts';
 import { Marked } from '../search/Marked.tsx';
+import { WaterfallLink } from '../sessions/CallStanding.tsx';
 import { editFilter } from '../state/navigation.ts';
 import { useSetting } from '../state/service-state.ts';
 import { Section } from '../widgets/Section.tsx';
@@ -70,6 +71,7 @@ export function Facts({ record, timeLabel }: { record: RecordDetails; timeLabel:
             <FilterLink value={fieldValue(key, record[key])}>
               <Marked text={record[key] ?? ''} />
             </FilterLink>
+            {key === 'session' && <WaterfallLink record={record} />}
           </dd>
         </div>
       ))}

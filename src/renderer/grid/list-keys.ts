@@ -22,7 +22,7 @@ export const LIST_KEYS = {
 } as const;
 
 /** Letters and Escape work from anywhere in the view. Other keys mean something else outside the list. */
-const isInReach = (keys: string, target: Element) =>
+export const isInListReach = (keys: string, target: Element) =>
   keys.length === 1 || keys === 'Escape'
     ? !isTextField(target)
     : target === document.body || target.id === FOCUS_IDS.list;
@@ -49,5 +49,5 @@ export function useListKeys(selection: RowSelection, rowsPerView: number, showNe
       moveFocus('list');
     },
   };
-  useKeys(LIST_KEYS, actions, isInReach);
+  useKeys(LIST_KEYS, actions, isInListReach);
 }

@@ -18,7 +18,7 @@ const MIN_BAR_SHARE = 0.04;
 /** A shorter drag is a click. */
 const MIN_DRAG_PIXELS = 4;
 
-const token = (name: string) => getComputedStyle(document.documentElement).getPropertyValue(name);
+export const token = (name: string) => getComputedStyle(document.documentElement).getPropertyValue(name);
 
 /** The x axis is in time, and each bar stands in the middle of its bucket. */
 export function toChartData({ start, bucketMs, totals, failures }: Histogram): uPlot.AlignedData {
@@ -31,7 +31,7 @@ export function toChartData({ start, bucketMs, totals, failures }: Histogram): u
   ];
 }
 
-function tickLabels(ticks: number[], clock: Clock): string[] {
+export function tickLabels(ticks: number[], clock: Clock): string[] {
   return ticks.map((tick, index) => {
     const [day, time] = [formatDay(tick, clock), formatShortTime(tick, clock.zone)];
     if (time === '00:00') return day;

@@ -70,9 +70,9 @@ export function OutcomeLabel({ outcome }: { outcome: Outcome | null }) {
   );
 }
 
-export function Tag({ tone, children }: { tone: Tone; children: string }) {
+export function Tag({ tone, title, children }: { tone: Tone | 'success'; title?: string; children: string }) {
   return (
-    <span className={styles.tag} data-tone={tone}>
+    <span className={styles.tag} data-tone={tone} title={title}>
       {children}
     </span>
   );

@@ -7,10 +7,13 @@ import { statusStore } from './service-state.ts';
 import { createStore, patch, useStorePart } from './store.ts';
 
 /** Each view, and the kind of record that it is about. */
-export const VIEW_KINDS = { calls: 'call', feedback: 'feedback', errors: 'call' } as const satisfies Record<
-  string,
-  RecordKind
->;
+export const VIEW_KINDS = {
+  calls: 'call',
+  feedback: 'feedback',
+  errors: 'call',
+  tools: 'call',
+  sessions: 'call',
+} as const satisfies Record<string, RecordKind>;
 export type View = keyof typeof VIEW_KINDS;
 
 interface Place {

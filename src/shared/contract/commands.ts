@@ -20,6 +20,8 @@ export const COMMANDS = {
   showCalls: { label: 'Calls', keys: ['CmdOrCtrl+1'] },
   showFeedback: { label: 'Feedback', keys: ['CmdOrCtrl+2'] },
   showErrors: { label: 'Errors', keys: ['CmdOrCtrl+3'] },
+  showTools: { label: 'Tools', keys: ['CmdOrCtrl+4'] },
+  showSessions: { label: 'Sessions', keys: ['CmdOrCtrl+5'] },
   back: { label: 'Back', keys: ['CmdOrCtrl+[', 'Alt+Left'] },
   forward: { label: 'Forward', keys: ['CmdOrCtrl+]', 'Alt+Right'] },
   toggleLive: { label: 'Pause or Resume', keys: ['CmdOrCtrl+P', 'p'] },

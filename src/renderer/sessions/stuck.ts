@@ -1,0 +1,13 @@
+import type { StuckCost, StuckKind } from '@shared/contract/sessions.ts';
+import { countOf, formatDuration, formatSize } from '../format/numbers.ts';
+
+export const STUCK_LOOKS: Record<StuckKind, { label: string; tone: 'warning' | 'failure' }> = {
+  repeat: { label: 'same call repeated', tone: 'warning' },
+  failures: { label: 'failures in a row', tone: 'failure' },
+  ending: { label: 'ends on a failure', tone: 'failure' },
+};
+
+export const describeCost = ({ calls, durationMs, responseChars }: StuckCost) =>
+  [countOf(calls, 'call'), formatDuration(durationMs)]
+    .concat(responseChars === null ? [] : `${formatSize(responseChars)} chars`)
+    .join(' · ');

@@ -1,0 +1,31 @@
+import type { Histogram } from '@shared/contract/queries.ts';
+import { countOf } from '../format/numbers.ts';
+import { formatSpan } from '../format/time.ts';
+import { useClock } from '../state/clock.ts';
+import styles from './ToolTable.module.css';
+
+const HEIGHT = 16;
+
+/** Calls over time, with the failed ones in front. */
+export function Sparkline({ trend: { start, bucketMs, totals, failures } }: { trend: Histogram }) {
+  const peak = Math.max(...totals);
+  const bars = (counts: number[], least: number) =>
+    counts
+      .map((count, at) =>
+        count > 0 ? `M${at} ${HEIGHT}v${-Math.max(least, (count / peak) * HEIGHT)}h.75V${HEIGHT}z` : '',
+      )
+      .join('');
+  const span = formatSpan(start, start + totals.length * bucketMs, useClock());
+  return (
+    <svg
+      className={styles.sparkline}
+      viewBox={`0 0 ${totals.length} ${HEIGHT}`}
+      preserveAspectRatio="none"
+      role="img"
+    >
+      <title>{`${span}, with up to ${countOf(peak, 'call')} in a bar`}</title>
+      <path d={bars(totals, 1)} />
+      <path d={bars(failures, 0.75)} />
+    </svg>
+  );
+}

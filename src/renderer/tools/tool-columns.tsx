@@ -1,0 +1,168 @@
+import type { ToolComparison, ToolStats } from '@shared/contract/insights.ts';
+import type { Histogram } from '@shared/contract/queries.ts';
+import { Figure } from '../figures/Figure.tsx';
+import type { FigureColumn } from '../figures/FigureGrid.tsx';
+import { countText, durationText, rateText, sizeText } from '../figures/format.ts';
+import { atOrAbove, failedCalls, narrow, showCalls } from '../figures/links.ts';
+import { MinuteLabel } from '../figures/MinuteLabel.tsx';
+import page from '../figures/Page.module.css';
+import { countOf } from '../format/numbers.ts';
+import { NameLabel, Tag } from '../records/cells.tsx';
+import { goTo } from '../state/navigation.ts';
+import { changeLabel, isWorse } from './changes.ts';
+import { Sparkline } from './Sparkline.tsx';
+
+export interface ToolRow extends ToolStats {
+  /** Matches this row's calls. */
+  filter: string;
+  trend: Histogram | undefined;
+  comparison: ToolComparison | undefined;
+}
+
+type Column = FigureColumn<ToolRow, keyof ToolStats>;
+
+const SLOW_MS = 1000;
+const HIGH_FAILURE_RATE = 0.1;
+
+const percentileColumn = (share: 50 | 95 | 99): Column => {
+  const key = `p${share}Ms` as const;
+  return {
+    label: `p${share}`,
+    hint: `${share}% of the calls took no longer than this`,
+    width: 64,
+    isNumeric: true,
+    sortKey: key,
+    cell: (row) => (
+      <Figure
+        title="Show the calls that took this long or longer"
+        tone={(row[key] ?? 0) >= SLOW_MS && 'warning'}
+        onFollow={atOrAbove(row.filter, 'duration', row[key])}
+      >
+        {durationText(row[key])}
+      </Figure>
+    ),
+  };
+};
+
+export const FIGURE_COLUMNS: Column[] = [
+  {
+    label: 'Calls',
+    width: 68,
+    isNumeric: true,
+    sortKey: 'calls',
+    cell: ({ filter, calls }) => (
+      <Figure title="Show these calls" onFollow={() => showCalls(filter)}>
+        {countText(calls)}
+      </Figure>
+    ),
+  },
+  {
+    label: 'Sessions',
+    width: 78,
+    isNumeric: true,
+    sortKey: 'sessions',
+    cell: ({ filter, sessions }) => (
+      <Figure
+        title="Show these sessions"
+        onFollow={sessions > 0 && (() => goTo('sessions', narrow(filter, 'is:call')))}
+      >
+        {countText(sessions)}
+      </Figure>
+    ),
+  },
+  {
+    label: 'Failed',
+    hint: 'Among the calls whose outcome is known',
+    width: 64,
+    isNumeric: true,
+    sortKey: 'failureRate',
+    cell: ({ filter, failed, failureRate }) => (
+      <Figure
+        title={`Show ${countOf(failed, 'failed call')}`}
+        tone={(failureRate ?? 0) >= HIGH_FAILURE_RATE && 'failure'}
+        onFollow={failedCalls(filter, failed)}
+      >
+        {rateText(failureRate)}
+      </Figure>
+    ),
+  },
+  percentileColumn(50),
+  percentileColumn(95),
+  percentileColumn(99),
+  {
+    label: 'Chars',
+    hint: "Characters in all responses together: this is what fills an agent's context",
+    width: 64,
+    isNumeric: true,
+    sortKey: 'responseChars',
+    cell: ({ filter, responseChars }) => (
+      <Figure
+        title="Show the calls, largest first"
+        onFollow={responseChars !== null && (() => showCalls(filter, 'size'))}
+      >
+        {sizeText(responseChars)}
+      </Figure>
+    ),
+  },
+  {
+    label: 'p95 chars',
+    hint: '95% of the responses had no more characters than this',
+    width: 84,
+    isNumeric: true,
+    sortKey: 'p95Chars',
+    cell: ({ filter, p95Chars }) => (
+      <Figure title="Show the calls with this many or more" onFollow={atOrAbove(filter, 'size', p95Chars)}>
+        {sizeText(p95Chars)}
+      </Figure>
+    ),
+  },
+  {
+    label: 'Last used',
+    width: 100,
+    isNumeric: true,
+    sortKey: 'lastUsed',
+    cell: ({ filter, lastUsed }) => (
+      <Figure title="Show the calls, newest first" onFollow={() => showCalls(filter)}>
+        <MinuteLabel time={lastUsed} />
+      </Figure>
+    ),
+  },
+];
+
+export const TOOL_COLUMNS: Column[] = [
+  {
+    label: 'Server',
+    width: 96,
+    grow: 1,
+    sortKey: 'server',
+    cell: ({ server }) => <NameLabel name={server} />,
+  },
+  {
+    label: 'Tool',
+    width: 190,
+    grow: 3,
+    sortKey: 'tool',
+    cell: ({ tool, comparison }) => (
+      <span className={page.spaced}>
+        {tool === null ? <Tag tone="muted">unknown tool</Tag> : <NameLabel name={tool} isCode />}
+        {comparison?.changes.map((change) => (
+          <Tag
+            key={change}
+            tone={isWorse(change) ? 'warning' : 'success'}
+            title={`In ${comparison.after?.version ?? ''} against ${comparison.before?.version ?? ''}`}
+          >
+            {changeLabel(comparison, change)}
+          </Tag>
+        ))}
+      </span>
+    ),
+  },
+  ...FIGURE_COLUMNS,
+  {
+    label: 'Trend',
+    hint: 'Calls and failures over time',
+    width: 72,
+    grow: 1.5,
+    cell: ({ trend }) => trend && <Sparkline trend={trend} />,
+  },
+];
