@@ -75,6 +75,13 @@ export function useRowSelection(kind: RecordKind, list: VirtualList) {
     }
   }
 
+  /** A key that follows a new filter at once means the rows to come, not those still on show. */
+  async function selectFirstToCome() {
+    const coming = list.listing;
+    const [row] = await call('listRecords', { scope: coming.scope, sort: coming.sort, offset: 0, limit: 1 });
+    if (row) setSelection(kind, selectRange(coming, { id: row.id, index: 0 }));
+  }
+
   async function moveToFailure(backwards: boolean) {
     const from = cursorIndex() ?? list.firstShown - 1;
     const index = await call('findFailure', { scope, sort, from, backwards });
@@ -95,7 +102,8 @@ export function useRowSelection(kind: RecordKind, list: VirtualList) {
     moveTo: (index: number, mode?: SelectMode) => attempt(moveTo(index, mode)),
     moveBy(step: number, mode?: SelectMode) {
       const from = cursorIndex();
-      attempt(moveTo(from === undefined ? list.firstShown : from + step, mode));
+      if (from !== undefined) attempt(moveTo(from + step, mode));
+      else attempt(list.isOutdated ? selectFirstToCome() : moveTo(list.firstShown, mode));
     },
     moveToEnd: (mode?: SelectMode) => attempt(lastIndex().then((index) => moveTo(index, mode))),
     moveToFailure: (backwards: boolean) => attempt(moveToFailure(backwards)),

@@ -14,7 +14,7 @@ interface ChartOptions {
 }
 
 /** A single failure among thousands of calls still gets this share of the height. */
-const MIN_BAR_SHARE = 0.04;
+const MIN_BAR_SHARE = 0.03;
 /** A shorter drag is a click. */
 const MIN_DRAG_PIXELS = 4;
 
@@ -23,11 +23,14 @@ export const token = (name: string) => getComputedStyle(document.documentElement
 /** The x axis is in time, and each bar stands in the middle of its bucket. */
 export function toChartData({ start, bucketMs, totals, failures }: Histogram): uPlot.AlignedData {
   const floor = Math.max(...totals) * MIN_BAR_SHARE;
-  const visible = (count: number) => (count === 0 ? null : Math.max(count, floor));
+  const height = (count: number) => (count === 0 ? 0 : Math.max(count, floor));
+  // Failures are drawn over the total, which must show above them whenever some calls went well.
+  const wholeHeight = (total: number, failed = 0) =>
+    Math.max(total, height(failed) + Math.min(floor, height(total - failed)));
   return [
     totals.map((_, index) => start + (index + 0.5) * bucketMs),
-    totals.map(visible),
-    failures.map(visible),
+    totals.map((total, index) => wholeHeight(total, failures[index]) || null),
+    failures.map((failed) => height(failed) || null),
   ];
 }
 

@@ -20,13 +20,19 @@ const SIGNS: Record<string, string> = {
 export const hasPrimaryModifier = (event: { metaKey: boolean; ctrlKey: boolean }) =>
   isMac ? event.metaKey : event.ctrlKey;
 
+/** On a Cyrillic or Greek layout, and for the digits of a French one, a shortcut goes by the place of its key. */
+function latinKeyOf({ key, code }: KeyboardEvent): string {
+  const [, kind, character] = /^(Key|Digit)(.)$/.exec(code) ?? [];
+  return character && (kind === 'Digit' || /^\P{ASCII}$/u.test(key)) ? character : key;
+}
+
 export function matchesKeys(event: KeyboardEvent, keys: string): boolean {
   // A bare character counts however the layout produces it, be it with Shift or AltGr.
   if (keys.length === 1) return event.key === keys && !event.metaKey && event.ctrlKey === event.altKey;
   const parts = keys.split('+');
   const key = parts.at(-1) ?? '';
   return (
-    event.key.toLowerCase() === (EVENT_KEYS[key] ?? key).toLowerCase() &&
+    latinKeyOf(event).toLowerCase() === (EVENT_KEYS[key] ?? key).toLowerCase() &&
     hasPrimaryModifier(event) === parts.includes('CmdOrCtrl') &&
     event.shiftKey === parts.includes('Shift') &&
     event.altKey === parts.includes('Alt')

@@ -1,13 +1,13 @@
 import type { Scope } from '@shared/contract/queries.ts';
 import type { RecordKind } from '@shared/contract/records.ts';
 import type { ServiceCall } from '@shared/contract/service.ts';
-import { useGeneration, useScope } from '../state/live.ts';
+import { useGeneration, useIsLoaded, useScope } from '../state/live.ts';
 import { lazily, usePaced } from './pacing.ts';
 
-/** The list's scope for a costly call: a new filter gets through at once, new records at a slower pace. */
+/** The list's scope for a costly call: a new filter and the end of the first load get through at once, new records at a slower pace. */
 export function useLazyScope(kind: RecordKind, name: ServiceCall): Scope {
   const scope = useScope(kind);
   const isEmpty = scope.asOf.sequence === 0;
-  const subject = JSON.stringify([kind, scope.filter, useGeneration(), isEmpty]);
+  const subject = JSON.stringify([kind, scope.filter, useGeneration(), isEmpty, useIsLoaded()]);
   return usePaced(scope, lazily(name), subject);
 }

@@ -11,13 +11,15 @@ interface Live {
   workspaceId: number;
   removals: number;
   isPaused: boolean;
+  /** `asOf` has reached the end of the first load. */
+  isLoaded: boolean;
 }
 
 const present = (): AsOf => ({ sequence: statusStore.get().sequence, time: Date.now() });
 
 function startAfresh(): Live {
   const { workspaceId, removals } = statusStore.get();
-  return { asOf: present(), workspaceId, removals, isPaused: false };
+  return { asOf: present(), workspaceId, removals, isPaused: false, isLoaded: false };
 }
 
 const liveStore = createStore(startAfresh());
@@ -33,6 +35,14 @@ statusStore.subscribe(() => {
   else if (removals !== liveStore.get().removals) patch(liveStore, { removals });
 });
 
+function noteEndOfLoad() {
+  const { asOf, isLoaded } = liveStore.get();
+  const { indexing, sequence } = statusStore.get();
+  if (!isLoaded && !indexing && asOf.sequence === sequence) patch(liveStore, { isLoaded: true });
+}
+statusStore.subscribe(noteEndOfLoad);
+liveStore.subscribe(noteEndOfLoad);
+
 // Another filter or view replaces the rows anyway, so it may as well start from the present.
 let place = navigationStore.get();
 navigationStore.subscribe(() => {
@@ -42,6 +52,8 @@ navigationStore.subscribe(() => {
 });
 
 export const useIsPaused = () => useStorePart(liveStore, ({ isPaused }) => isPaused);
+
+export const useIsLoaded = () => useStorePart(liveStore, ({ isLoaded }) => isLoaded);
 
 /** Changes when earlier answers no longer hold, even under the same `asOf`. */
 export const useGeneration = () =>
