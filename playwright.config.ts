@@ -2,6 +2,8 @@ import { defineConfig } from '@playwright/test';
 
 export default defineConfig({
   testDir: 'e2e',
+  // Elsewhere, one process cannot keep another from a file.
+  testIgnore: process.platform === 'win32' ? [] : ['windows.spec.ts'],
   // Windows on one display take the focus from each other, which closes menus.
   workers: 1,
   forbidOnly: true,

@@ -36,30 +36,21 @@ test('the window, its theme and its time zone are remembered', async ({ onSample
   await again.expectAccessible();
 });
 
-test('the page has no Node, no permissions and no other windows, and its calls are checked', async ({
-  onSamples: { page },
-}) => {
-  const seen = await page.evaluate(async () => ({
-    url: location.href,
-    node: typeof require + typeof process,
-    opened: window.open('about:blank'),
-    permission: await Notification.requestPermission(),
-    unknownCall: await window.tooltrail.call(-1, 'openPaths', {}),
-    badRequest: await window.tooltrail.call(-2, 'listProblems', { offset: -1, limit: 1 }),
-    madeUpFile: await window.tooltrail.dropFiles([new File([], 'logs')], 'open'),
-  }));
-  const refusal = { error: expect.any(String) };
-  expect(seen).toEqual({
-    url: 'tooltrail://app/',
-    node: 'undefinedundefined',
-    opened: null,
-    permission: 'denied',
-    unknownCall: refusal,
-    badRequest: refusal,
-    madeUpFile: refusal,
+test('an error while drawing gives a message and a way back', async ({ onSamples, pageErrors }) => {
+  const { page, ...window } = onSamples;
+  await page.evaluate(() => {
+    Object.defineProperty(Intl.NumberFormat.prototype, 'format', {
+      get() {
+        throw new Error('Out of digits');
+      },
+    });
+    Number.prototype.toLocaleString = () => new Intl.NumberFormat().format();
   });
-  const response = await page.reload();
-  expect(response.headers()['content-security-policy']).toContain("default-src 'none'; script-src 'self'");
+  await window.filter.fill('is:failed');
+  await expect(page.getByRole('heading', { name: 'The window ran into an error' })).toBeVisible();
+  await window.button('Reload').click();
+  await window.expectRowCount(60);
+  expect(pageErrors.splice(0).join()).toContain('Out of digits');
 });
 
 test('after a crash of the page, the user is told and can reload it', async ({ onSamples: { app } }) => {

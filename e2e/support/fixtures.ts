@@ -23,12 +23,19 @@ export const test = base.extend({
     await use(join(home, 'samples'));
   },
 
-  /** Starts the app. An error on the page, a breach of its security policy included, fails the test. */
-  start: async ({ home, actionTimeout }, use) => {
-    const apps = [];
+  /** Errors on the page, breaches of its security policy included. Any that a test leaves here fail it. */
+  // eslint-disable-next-line no-empty-pattern -- As above.
+  pageErrors: async ({}, use) => {
     const errors = [];
-    await use(async (...paths) => {
-      const app = await launchApp(home, paths);
+    await use(errors);
+    expect(errors).toEqual([]);
+  },
+
+  /** Starts the app that lies in a folder. */
+  startFrom: async ({ home, actionTimeout, pageErrors: errors }, use) => {
+    const apps = [];
+    await use(async (appFolder, ...paths) => {
+      const app = await launchApp(home, paths, appFolder);
       apps.push(app);
       const page = await app.firstWindow();
       page.setDefaultTimeout(actionTimeout);
@@ -39,8 +46,9 @@ export const test = base.extend({
       return window;
     });
     for (const app of apps) await app.close();
-    expect(errors).toEqual([]);
   },
+
+  start: ({ startFrom }, use) => use((...paths) => startFrom(ROOT, ...paths)),
 
   /** The app, showing the samples. */
   onSamples: async ({ start, samples }, use) => {

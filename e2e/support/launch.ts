@@ -4,10 +4,12 @@ import { fileURLToPath } from 'node:url';
 
 export const ROOT = fileURLToPath(new URL('../..', import.meta.url));
 
+export const SANDBOX_FLAGS = process.getuid?.() === 0 ? ['--no-sandbox'] : [];
+
 /** The program and its arguments, as `npm start` runs them. */
-export const commandFor = (paths) => ({
+export const commandFor = (paths, appFolder = ROOT) => ({
   executablePath: process.env.ELECTRON_EXEC_PATH,
-  args: [...(process.getuid?.() === 0 ? ['--no-sandbox'] : []), ROOT, ...paths],
+  args: [...SANDBOX_FLAGS, appFolder, ...paths],
 });
 
 /** Keeps the app away from the logs and settings of whoever runs it. */
@@ -26,6 +28,6 @@ export const environmentFor = (home) => ({
   TZ: 'Europe/Berlin',
 });
 
-export const launchApp = (home, paths) =>
+export const launchApp = (home, paths, appFolder) =>
   // Playwright would otherwise force a light colour scheme on the page.
-  _electron.launch({ ...commandFor(paths), env: environmentFor(home), colorScheme: null });
+  _electron.launch({ ...commandFor(paths, appFolder), env: environmentFor(home), colorScheme: null });

@@ -1,0 +1,73 @@
+import { cp, mkdir, readdir } from 'node:fs/promises';
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { expect, test } from './support/fixtures.ts';
+import { environmentFor, ROOT } from './support/launch.ts';
+import { runProgram } from './support/programs.ts';
+
+const isWindows = process.platform === 'win32';
+
+/** A repository of the files as they are now, committed or not. */
+async function commitSources(repository) {
+  const listed = await runProgram(['git', 'ls-files', '-z', '--cached', '--others', '--exclude-standard'], {
+    cwd: ROOT,
+  });
+  for (const file of listed.split('\0').filter((name) => name && existsSync(join(ROOT, name)))) {
+    await cp(join(ROOT, file), join(repository, file));
+  }
+  const git = [
+    'git',
+    '-c',
+    'user.name=test',
+    '-c',
+    'user.email=test@example.com',
+    '-c',
+    'commit.gpgsign=false',
+  ];
+  for (const args of [['init'], ['add', '.'], ['commit', '-m', 'Sources']]) {
+    await runProgram([...git, ...args], { cwd: repository });
+  }
+}
+
+/** Each returns what follows `npm install -g`. */
+const WAYS = {
+  async 'the tarball'(folder) {
+    await runProgram(['npm', 'pack', '--pack-destination', folder], { cwd: ROOT });
+    return (await readdir(folder)).map((name) => join(folder, name));
+  },
+  async 'a git URL'(folder) {
+    await commitSources(folder);
+    return ['--install-links', `git+${pathToFileURL(folder)}`];
+  },
+};
+
+for (const [way, prepare] of Object.entries(WAYS)) {
+  test(`an install from ${way} gives the command line and the window`, async ({
+    startFrom,
+    samples,
+    home,
+  }) => {
+    test.setTimeout(600_000);
+    const [source, prefix] = [join(home, 'source'), join(home, 'global')];
+    await mkdir(source);
+    const install = ['npm', 'install', '-g', '--prefix', prefix, '--prefer-offline', '--no-audit'];
+    await runProgram([...install, ...(await prepare(source))], { cwd: home });
+
+    const installed = join(prefix, isWindows ? '' : 'lib', 'node_modules/tooltrail');
+    expect(existsSync(join(installed, 'node_modules/electron'))).toBe(true);
+    const tooltrail = (...args) =>
+      runProgram([join(prefix, isWindows ? '' : 'bin', 'tooltrail'), ...args], {
+        cwd: home,
+        env: environmentFor(home),
+      });
+    expect(await tooltrail('query', '--count', '--path', samples, 'is:call')).toBe('60\n');
+
+    // The command starts the installed app once more, which hands its path to the window that the test can see.
+    const window = await startFrom(installed);
+    await tooltrail('samples');
+    await window.expectRowCount(60);
+    await window.chooseMenuItem('addServer');
+    await expect(window.dialog('Add a server')).toContainText(/npm install .*tooltrail-writer.*\.tgz/);
+  });
+}

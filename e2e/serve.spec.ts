@@ -1,0 +1,152 @@
+import { once } from 'node:events';
+import { mkdir, readdir } from 'node:fs/promises';
+import { get } from 'node:http';
+import { join } from 'node:path';
+import { WebSocket } from 'ws';
+import { test } from './support/browser.ts';
+import { expect } from './support/fixtures.ts';
+import { environmentFor } from './support/launch.ts';
+import { appendLines, callLine, readLines } from './support/logs.ts';
+import { CLI, startProgram } from './support/programs.ts';
+
+test('a browser tails, filters, copies and downloads, and learns when the server is gone', async ({
+  serve,
+  tab,
+  page,
+  context,
+  samples,
+  home,
+}) => {
+  const temporary = join(home, 'temporary');
+  await mkdir(temporary);
+  const server = await serve(['serve', samples], { TMPDIR: temporary, TEMP: temporary });
+  const [errors, requests] = [[], []];
+  page.on('pageerror', (error) => errors.push(error.message));
+  page.on('console', (message) => message.type() === 'error' && errors.push(message.text()));
+  page.on('request', (request) => requests.push(request.url()));
+  await context.grantPermissions(['clipboard-read', 'clipboard-write']);
+  await page.goto(server.url);
+  await tab.expectRowCount(60);
+
+  const [file, line] = [join(samples, 'garden.jsonl'), callLine(1, { isErrorResult: true })];
+  await appendLines(file, [line]);
+  await tab.expectRowCount(61);
+  await tab.filter.fill('is:failed');
+  await tab.expectRowCount(7);
+  await tab.press('Enter', 'j');
+  await tab.button('Copy path').click();
+  await expect.poll(() => page.evaluate(() => navigator.clipboard.readText())).toBe(file);
+  await tab.expectAccessible();
+
+  await tab.button('Export').click();
+  const [download] = await Promise.all([page.waitForEvent('download'), tab.button('Export…').click()]);
+  expect(download.suggestedFilename()).toMatch(/^tooltrail-.*\.jsonl$/);
+  const lines = await readLines(await download.path());
+  expect(lines).toHaveLength(7);
+  expect(lines.at(-1)).toBe(line);
+  expect((await fetch(download.url())).status).toBe(404);
+  expect(errors).toEqual([]);
+  expect(requests.filter((url) => !url.startsWith(server.url))).toEqual([]);
+
+  const exitCode = await server.stop();
+  await expect(tab.dialog('The connection is lost')).toBeVisible();
+  // Windows has no signal that a program could catch.
+  if (process.platform !== 'win32') expect([exitCode, await readdir(temporary)]).toEqual([0, []]);
+});
+
+test('serve needs its token, its own Host and its own Origin, for the page and the socket', async ({
+  serve,
+}) => {
+  const { url } = await serve(['serve']);
+  const { origin, hostname, port, pathname } = new URL(url);
+  expect(hostname).toBe('127.0.0.1');
+  const upgrade = {
+    Connection: 'Upgrade',
+    Upgrade: 'websocket',
+    'Sec-WebSocket-Version': '13',
+    'Sec-WebSocket-Key': Buffer.alloc(16).toString('base64'),
+  };
+  const statusOf = (path, headers) =>
+    new Promise((resolve, reject) => {
+      const report = (response) => resolve(response.destroy().statusCode);
+      get({ hostname, port, path, headers, agent: false }, report).on('upgrade', report).on('error', reject);
+    });
+
+  const otherToken = `/${'x'.repeat(pathname.length - 2)}/`;
+  for (const [route, base, admitted] of [
+    ['', {}, 200],
+    ['socket', upgrade, 101],
+  ]) {
+    const ask = (path, headers) => statusOf(path + route, { ...base, ...headers });
+    expect(await ask(pathname, { Origin: origin })).toBe(admitted);
+    expect(await ask(pathname, { Host: 'localhost:9000', Origin: 'http://localhost:9000' })).toBe(admitted);
+    expect(await ask('/')).toBe(403);
+    expect(await ask(otherToken)).toBe(403);
+    expect(await ask(pathname, { Host: `localhost.example:${port}` })).toBe(403);
+    expect(await ask(pathname, { Origin: 'http://127.0.0.1:9000' })).toBe(403);
+    expect(await ask(pathname, { Origin: 'null' })).toBe(403);
+  }
+  for (const route of ['../main/cli.js', 'assets/../../main/cli.js', 'download/../../package.json']) {
+    expect(await statusOf(pathname + route)).toBe(404);
+  }
+});
+
+test('a page cannot make serve read or write a path of its choice', async ({ serve, samples, home }) => {
+  const { url } = await serve(['serve']);
+  const socket = new WebSocket(`${url}socket`);
+  await once(socket, 'open');
+  let id = 0;
+  const call = (name, request) =>
+    new Promise((resolve) => {
+      const sent = { type: 'call', id: ++id, name, request };
+      socket.on('message', (data) => JSON.parse(data).id === sent.id && resolve(JSON.parse(data).reply));
+      socket.send(JSON.stringify(sent));
+    });
+
+  for (const name of ['openPaths', 'addSources', 'choosePaths']) {
+    expect(await call(name, { use: 'open', kind: 'folders', paths: [samples] })).toHaveProperty('error');
+  }
+  const { result: status } = await call('status', {});
+  expect(status.sources.map(({ path }) => path)).not.toContain(samples);
+
+  const request = { format: 'csv', scope: { filter: '', asOf: { sequence: 0, time: 0 } } };
+  expect(await call('exportRecords', { request, targetId: join(home, 'chosen.csv') })).toEqual({ result: 0 });
+  expect(await readdir(home)).not.toContain('chosen.csv');
+
+  socket.send('no JSON');
+  await once(socket, 'close');
+  expect((await fetch(url)).status).toBe(200);
+});
+
+test('a port that is taken or is no number gets a message', async ({ serve, home }) => {
+  const { port } = new URL((await serve(['serve'])).url);
+  for (const [given, exitCode, message] of [
+    [port, 1, `Port ${port} is in use`],
+    ['http', 2, 'A port is a whole number'],
+  ]) {
+    const { ended, output } = startProgram([...CLI, 'serve', '--port', given], { env: environmentFor(home) });
+    expect(await ended).toBe(exitCode);
+    expect(output).toEqual({ stdout: '', stderr: expect.stringContaining(message) });
+  }
+});
+
+const OBSTACLES = [
+  ['no display', { DISPLAY: '', WAYLAND_DISPLAY: '' }, 'There is no display'],
+  [
+    'no Electron runtime',
+    { ELECTRON_EXEC_PATH: '', TOOLTRAIL_ELECTRON: 'conda', PATH: '' },
+    'needs Linux on x64',
+  ],
+  // Node stands in for an Electron that cannot start.
+  ['a window that fails', { ELECTRON_EXEC_PATH: process.execPath, DISPLAY: ':0' }, 'The window failed'],
+];
+for (const [obstacle, variables, message] of OBSTACLES) {
+  test(`with ${obstacle}, tooltrail says so and serves`, async ({ serve, tab, page, samples }) => {
+    test.skip(process.platform !== 'linux', 'The obstacles are set up for Linux.');
+    const { url, output } = await serve([samples], variables);
+    expect(output.stderr).toContain(message);
+    expect(output.stderr).toContain('Serving to a browser instead');
+    await page.goto(url);
+    await tab.expectRowCount(60);
+  });
+}
