@@ -1,14 +1,26 @@
 import { execFile } from 'node:child_process';
+import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { expect, test } from './support/fixtures.ts';
 import { commandFor, environmentFor } from './support/launch.ts';
 
-test('a second start opens its paths in the first window', async ({ start, samples, home }) => {
+test('a second start and a drop on the Dock open their paths in the first window', async ({
+  start,
+  samples,
+  home,
+}) => {
   const window = await start();
   const { executablePath, args } = commandFor(['Docs_Finder']);
   await promisify(execFile)(executablePath, args, { cwd: samples, env: environmentFor(home) });
   await window.expectRowCount(24);
   expect(window.app.windows()).toHaveLength(1);
+
+  // This is how macOS reports a drop.
+  await window.app.evaluate(
+    ({ app }, paths) => paths.forEach((path) => app.emit('open-file', { preventDefault() {} }, path)),
+    [join(samples, 'StockRoom'), join(samples, 'Docs_Finder')],
+  );
+  await window.expectRowCount(60);
 });
 
 test('the window, its theme and its time zone are remembered', async ({ onSamples, start, samples }) => {

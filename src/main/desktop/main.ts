@@ -6,6 +6,7 @@ import type { Service } from '../core/service/service-api.ts';
 import { openService } from '../core/service/service.ts';
 import { describeError } from '../page/calls.ts';
 import { pathArguments } from './arguments.ts';
+import { onDockDrop } from './dock.ts';
 import { createHostCalls, takePaths } from './host-calls.ts';
 import { sendEvent, servePage } from './ipc.ts';
 import { installMenu } from './menu.ts';
@@ -69,10 +70,7 @@ function run(paths: string[]): void {
   app.on('second-instance', (_event, _argv, _cwd, data) =>
     open(handoverSchema.safeParse(data).data?.paths ?? []),
   );
-  app.on('open-file', (event, path) => {
-    event.preventDefault();
-    open([path]);
-  });
+  onDockDrop(open);
   app.on('window-all-closed', () => app.quit());
   app.once('will-quit', (event) => {
     event.preventDefault();
@@ -84,6 +82,8 @@ function run(paths: string[]): void {
 app.setPath('userData', appFolders().profile);
 const paths = pathArguments(process.argv, process.cwd(), !process.defaultApp);
 if (app.requestSingleInstanceLock({ paths })) {
+  // Windows ties notifications and the taskbar button to the installer's shortcut by this id, its `appId`.
+  if (process.platform === 'win32' && app.isPackaged) app.setAppUserModelId('dev.tooltrail.app');
   registerPageScheme();
   Menu.setApplicationMenu(null);
   run(paths);

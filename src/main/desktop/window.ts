@@ -21,7 +21,7 @@ export function createWindow(): BrowserWindow {
   const { bounds, isMaximized } = recallWindowState();
   const window = new BrowserWindow({
     ...bounds,
-    minWidth: 800,
+    minWidth: 900,
     minHeight: 480,
     title: 'Tooltrail',
     icon,
