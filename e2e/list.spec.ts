@@ -89,3 +89,22 @@ test('a list too long for the browser reaches its last row, and still moves by s
   await window.press('ControlOrMeta+a');
   await expect(window.statusBar).toContainText('200,000 selected');
 });
+
+test('in a small window, columns make way for the details unless they are asked for', async ({
+  onSamples,
+}) => {
+  const { app, page, grid, ...window } = onSamples;
+  const headers = page.getByRole('columnheader');
+  await app.evaluate(({ BrowserWindow }) => BrowserWindow.getAllWindows()[0].setContentSize(1024, 680));
+  await window.press('j');
+  await expect(headers).toHaveText(['Time', 'Outcome', 'Tool']);
+  expect(await grid.evaluate((list) => list.scrollWidth - list.clientWidth)).toBe(0);
+
+  await window.button('Columns').click();
+  await page.getByRole('menuitemcheckbox', { name: 'Size' }).click();
+  await page.getByRole('menu').press('Escape');
+  await expect(headers).toHaveText(['Time', 'Outcome', 'Tool', 'Size']);
+  await window.details.press('Escape');
+  await window.press('Escape');
+  await expect(headers).toHaveCount(7);
+});

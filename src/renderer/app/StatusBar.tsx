@@ -46,7 +46,9 @@ function SourceSummary() {
         </button>
       )}
       <button onClick={() => openOverlay('sources')}>
-        {countOf(present, 'source')} · {countOf(files, 'file')} · {formatBytes(bytes)}
+        {present === 0
+          ? 'Sources'
+          : `${countOf(present, 'source')} · ${countOf(files, 'file')} · ${formatBytes(bytes)}`}
       </button>
     </>
   );

@@ -38,9 +38,9 @@ export function TopBar() {
         {isPaused ? <Pause className={styles.paused} /> : <span className={styles.live} />}
         {isPaused ? 'Paused' : 'Live'}
       </Button>
-      <Button onClick={() => openOverlay('export')}>
+      <Button title="Export" onClick={() => openOverlay('export')}>
         <Download />
-        Export
+        <span className={styles.word}>Export</span>
       </Button>
     </div>
   );

@@ -23,6 +23,7 @@ export const CALL_COLUMNS = columnHelper.columns([
     sortDescFirst: true,
     meta: {
       label: 'Duration',
+      minListWidth: 654,
       isNumeric: true,
       filterValue: ({ durationMs }) => atLeast('duration', durationMs, writeDuration),
     },
@@ -32,14 +33,20 @@ export const CALL_COLUMNS = columnHelper.columns([
     id: 'size',
     size: 56,
     sortDescFirst: true,
-    meta: { label: 'Size', isNumeric: true, filterValue: ({ size }) => atLeast('size', size, String) },
+    meta: {
+      label: 'Size',
+      minListWidth: 830,
+      isNumeric: true,
+      filterValue: ({ size }) => atLeast('size', size, String),
+    },
     cell: ({ row }) => <SizeLabel size={row.original.size} />,
   }),
   columnHelper.display({
     id: 'summary',
-    size: 170,
+    size: 150,
     meta: {
       label: 'Arguments or error',
+      minListWidth: 550,
       filterValue: ({ outcome, summary }) => (isFailure(outcome) ? errorValue(summary) : undefined),
     },
     cell: ({ row }) => <CallSummary row={row.original} />,

@@ -34,7 +34,7 @@ function modeOf(event: MouseEvent): SelectMode {
 export function RecordGrid({ kind, label, columns }: RecordGridProps) {
   const scroller = useRef<HTMLDivElement>(null);
   const list = useVirtualList(kind, scroller);
-  const table = useRecordTable(kind, columns, list.shownRows);
+  const table = useRecordTable(kind, columns, list.shownRows, list.viewWidth);
   const selection = useSelection(kind);
   const selecting = useRowSelection(kind, list);
 

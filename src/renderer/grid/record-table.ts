@@ -22,6 +22,8 @@ interface ColumnMeta {
   label: string;
   isNumeric?: boolean;
   isHiddenAtFirst?: boolean;
+  /** In a narrower list the column makes way, unless the user has asked for it. */
+  minListWidth?: number;
   /** What the cell's context menu includes or excludes. */
   filterValue?: (row: RecordRow) => FilterValue | undefined;
 }
@@ -51,19 +53,23 @@ const layoutStores = {
 
 export const resetColumns = (kind: RecordKind) => layoutStores[kind].set(DEFAULT_LAYOUT);
 
-export function useRecordTable(kind: RecordKind, columns: RecordColumns, rows: RecordRow[]) {
+export function useRecordTable(kind: RecordKind, columns: RecordColumns, rows: RecordRow[], width: number) {
   const store = layoutStores[kind];
   const layout = useStore(store);
   const sort = useSort(kind);
 
   const state = useMemo(() => {
-    const shownAtFirst = columns.map(({ id = '', meta }) => [id, !meta?.isHiddenAtFirst] as const);
+    // A width of 0 has not been measured yet.
+    const fits = (minListWidth = 0) => width === 0 || width >= minListWidth;
+    const shownAtFirst = columns.map(
+      ({ id = '', meta }) => [id, !meta?.isHiddenAtFirst && fits(meta?.minListWidth)] as const,
+    );
     return {
       sorting: [{ id: sort.key, desc: sort.descending }],
       columnSizing: layout.sizes,
       columnVisibility: { ...Object.fromEntries(shownAtFirst), ...layout.visibility },
     };
-  }, [columns, layout, sort]);
+  }, [columns, layout, sort, width]);
 
   return useTable({
     features,
@@ -81,7 +87,12 @@ export function useRecordTable(kind: RecordKind, columns: RecordColumns, rows: R
       setSort(kind, sortSchema.parse({ key: next?.id, descending: next?.desc }));
     },
     onColumnSizingChange: (update) => patch(store, { sizes: functionalUpdate(update, store.get().sizes) }),
-    onColumnVisibilityChange: (update) =>
-      patch(store, { visibility: functionalUpdate(update, state.columnVisibility) }),
+    onColumnVisibilityChange(update) {
+      const before: Record<string, boolean> = state.columnVisibility;
+      const chosen = Object.entries(functionalUpdate(update, before)).filter(
+        ([id, isShown]) => isShown !== before[id],
+      );
+      patch(store, { visibility: { ...layout.visibility, ...Object.fromEntries(chosen) } });
+    },
   });
 }

@@ -22,7 +22,8 @@ export type VirtualList = ReturnType<typeof useVirtualList>;
 export function useVirtualList(kind: RecordKind, scroller: RefObject<HTMLElement | null>) {
   const [scope, sort, generation] = [useScope(kind), useSort(kind), useGeneration()];
   const listing = useMemo((): Listing => ({ scope, sort, generation }), [scope, sort, generation]);
-  const viewHeight = Math.max(0, useElementSize(scroller).height - HEADER_HEIGHT);
+  const { width: viewWidth, height } = useElementSize(scroller);
+  const viewHeight = Math.max(0, height - HEADER_HEIGHT);
   const rowsPerView = Math.floor(viewHeight / ROW_HEIGHT);
 
   const [top, setTop] = useState(() => topNear(listStores[kind].get().selection?.cursor.index ?? 0));
@@ -80,6 +81,7 @@ export function useVirtualList(kind: RecordKind, scroller: RefObject<HTMLElement
     overhang: shownTop - start * ROW_HEIGHT,
     isAtTop: top === 0,
     trackHeight,
+    viewWidth,
     viewHeight,
     rowsPerView,
     scrollToTop: () => setTop(0),

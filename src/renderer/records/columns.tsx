@@ -14,18 +14,23 @@ export const timeColumn = columnHelper.accessor('time', {
 
 type NameKey = FieldKey & ('server' | 'version' | 'tool' | 'session' | 'client' | 'user');
 
-const nameColumn = (key: NameKey, label: string, size: number, { isCode = false, isHiddenAtFirst = false }) =>
+const nameColumn = (
+  key: NameKey,
+  label: string,
+  size: number,
+  { isCode = false, isHiddenAtFirst = false, minListWidth = 0 },
+) =>
   columnHelper.accessor(key, {
     id: key,
     size,
-    meta: { label, isHiddenAtFirst, filterValue: (row) => fieldValue(key, row[key]) },
+    meta: { label, isHiddenAtFirst, minListWidth, filterValue: (row) => fieldValue(key, row[key]) },
     cell: ({ row }) => <NameLabel name={row.original[key]} isCode={isCode} />,
   });
 
 export const originColumns = [
-  nameColumn('server', 'Server', 96, {}),
+  nameColumn('server', 'Server', 120, { minListWidth: 774 }),
   nameColumn('version', 'Version', 72, { isHiddenAtFirst: true }),
-  nameColumn('tool', 'Tool', 136, { isCode: true }),
+  nameColumn('tool', 'Tool', 152, { isCode: true }),
   nameColumn('session', 'Session', 96, { isCode: true, isHiddenAtFirst: true }),
   nameColumn('client', 'Client', 104, { isHiddenAtFirst: true }),
   nameColumn('user', 'User', 96, { isHiddenAtFirst: true }),
