@@ -1,9 +1,11 @@
 // The time that the writer adds to a tool call, against pino's synchronous write of the same record.
+// Calls come back to back, so many share one `open` of the log. A lone call also pays for that.
 // Run `npm run build`, then `node bench/writer.mjs`.
 import assert from 'node:assert/strict';
 import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { cpus, tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { setImmediate } from 'node:timers/promises';
 import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { InMemoryTransport } from '@modelcontextprotocol/sdk/inMemory.js';
 import { McpServer } from '@modelcontextprotocol/sdk/server/mcp.js';
@@ -59,6 +61,8 @@ async function measure(folder) {
   // Short rounds take turns, so that a change in the machine's load hits all three alike.
   const rounds = [];
   while (rounds.length < WARM_UP_ROUNDS + ROUNDS) {
+    // Lets timers run, such as the one that closes the log.
+    await setImmediate();
     const without = await microsecondsPer(plain.call);
     const added = (await microsecondsPer(observed.call)) - without;
     rounds.push({ without, added, pino: await microsecondsPer(() => logger.info(record)) });

@@ -1,20 +1,33 @@
-import { appendFileSync, mkdirSync } from 'node:fs';
+import { closeSync, existsSync, mkdirSync, openSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 
-// With the encoding named, Node opens, writes and closes in one native call.
-const OWNER_ONLY_FILE = { mode: 0o600, encoding: 'utf8' } as const;
+const OWNER_ONLY_FILE = 0o600;
 const OWNER_ONLY_FOLDERS = { mode: 0o700, recursive: true };
+
+/** Long enough for a busy server to share one `open` among many records, and too short to delay a viewer. */
+const HOLD_OPEN_MS = 25;
 
 export const isMissingFile = (error: unknown) => (error as NodeJS.ErrnoException).code === 'ENOENT';
 
+function openForAppending(path: string): number {
+  try {
+    return openSync(path, 'a', OWNER_ONLY_FILE);
+  } catch (error) {
+    if (!isMissingFile(error)) throw error;
+    mkdirSync(dirname(path), OWNER_ONLY_FOLDERS);
+    return openSync(path, 'a', OWNER_ONLY_FILE);
+  }
+}
+
 /**
- * One file in each day's folder. No descriptor is held between records, so the file may be deleted or
- * moved at any time, and watchers on Windows and macOS hear of each record.
+ * One file in each day's folder. It is open only for moments, so it may be deleted, moved or replaced at
+ * any time, and watchers on Windows and macOS, which may wait for a close, hear of each record.
  */
 export class LogFile {
   readonly #serverFolder: string;
   readonly #name: string;
   #current: { day: string; path: string } | undefined;
+  #open: { path: string; descriptor: number; timer: NodeJS.Timeout } | undefined;
   #mayEndMidLine = false;
 
   constructor(serverFolder: string, name: string) {
@@ -29,17 +42,37 @@ export class LogFile {
 
   /** Synchronous, so that a record is with the OS before its answer leaves, whatever kills the process. */
   append(day: string, line: string): void {
-    const path = this.pathOn(day);
-    // A full disk can take half a record. The next one must not be glued to it.
-    const text = this.#mayEndMidLine ? `\n${line}\n` : `${line}\n`;
-    this.#mayEndMidLine = true;
+    const descriptor = this.#descriptorFor(this.pathOn(day));
     try {
-      appendFileSync(path, text, OWNER_ONLY_FILE);
+      // A full disk can take half a record. The next one must not be glued to it.
+      writeFileSync(descriptor, this.#mayEndMidLine ? `\n${line}\n` : `${line}\n`, 'utf8');
+      this.#mayEndMidLine = false;
     } catch (error) {
-      if (!isMissingFile(error)) throw error;
-      mkdirSync(dirname(path), OWNER_ONLY_FOLDERS);
-      appendFileSync(path, text, OWNER_ONLY_FILE);
+      this.#mayEndMidLine = true;
+      this.release();
+      throw error;
     }
-    this.#mayEndMidLine = false;
+  }
+
+  /** Closes the file until the next record. */
+  release(): void {
+    if (!this.#open) return;
+    const { descriptor, timer } = this.#open;
+    this.#open = undefined;
+    clearTimeout(timer);
+    try {
+      closeSync(descriptor);
+    } catch {
+      // A network drive may report a failed write only now. A timer has nobody to throw it to.
+      this.#mayEndMidLine = true;
+    }
+  }
+
+  #descriptorFor(path: string): number {
+    if (this.#open?.path === path && existsSync(path)) return this.#open.descriptor;
+    this.release();
+    const descriptor = openForAppending(path);
+    this.#open = { path, descriptor, timer: setTimeout(() => this.release(), HOLD_OPEN_MS).unref() };
+    return descriptor;
   }
 }

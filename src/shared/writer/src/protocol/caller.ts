@@ -29,13 +29,16 @@ export function describeCaller(request: Message, delivery: Delivery, connection:
   const meta = metaOf(request);
   const handshake = isStateless(delivery) ? {} : connection;
   const client = asObject(meta[META.clientInfo] ?? handshake.clientInfo);
+  // In the order of the log format, with room for what is known only at the call's end.
   return {
     sessionId: isStateless(delivery) ? null : delivery.sessionId,
+    userId: undefined,
     clientName: asName(client.name),
     clientVersion: asName(client.version),
     protocolVersion: asName(
       meta[META.protocolVersion] ?? handshake.protocolVersion ?? delivery.headers?.['mcp-protocol-version'],
     ),
+    intent: undefined,
     requestId: typeof request.id === 'number' ? request.id : asName(String(request.id)),
     traceId: traceIdOf(meta),
   };

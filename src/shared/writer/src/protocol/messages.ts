@@ -26,6 +26,12 @@ export const isObject = (value: unknown): value is JsonObject =>
 
 export const asObject = (value: unknown): JsonObject => (isObject(value) ? value : {});
 
+/** Assigns a field, be it named `__proto__`. Several times faster than building objects from entries. */
+export function setField(object: JsonObject, key: string, value: unknown): void {
+  if (key !== '__proto__') object[key] = value;
+  else Object.defineProperty(object, key, { value, enumerable: true, writable: true, configurable: true });
+}
+
 export const asText = (value: unknown) => (typeof value === 'string' ? value : undefined);
 
 export const asList = (value: unknown): unknown[] => (Array.isArray(value) ? value : []);

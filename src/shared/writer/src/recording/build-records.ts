@@ -25,28 +25,25 @@ function countLines(text: string): number {
 const loggable = <Absent extends null | undefined>(text: string | Absent, redactor: Redactor) =>
   typeof text === 'string' ? cut(redactor.text(text), MAX_FIELD_CHARS) : text;
 
-const contextFields = (context: RecordContext, redactor: Redactor): RecordContext => ({
-  sessionId: context.sessionId,
-  userId: context.userId,
-  clientName: context.clientName,
-  clientVersion: context.clientVersion,
-  protocolVersion: context.protocolVersion,
-  intent: loggable(context.intent, redactor),
-  requestId: context.requestId,
-  traceId: context.traceId,
-});
-
 export function buildCallRecord(
   header: RecordHeader<'tool_call'>,
   call: FinishedCall,
   settings: Settings,
   redactor: Redactor,
 ): ToolCallRecord {
-  const { ending } = call;
+  const { ending, context } = call;
   const { text, nonTextContentBlocks } = responseOf(ending.result);
   const response = settings.enableResponseLogging && text !== null ? redactor.text(text) : null;
   const limit = Math.min(settings.maxResponseLength || Infinity, MAX_RESPONSE_CHARS);
-  const fields = {
+  // Spelt out, because an object that is merged from parts is slow both to make and to serialise.
+  return {
+    schemaVersion: header.schemaVersion,
+    timestamp: header.timestamp,
+    recordType: header.recordType,
+    serverName: header.serverName,
+    serverVersion: header.serverVersion,
+    processId: header.processId,
+    instanceId: header.instanceId,
     toolName: call.toolName,
     arguments: redactor.value(call.arguments) as JsonObject | null,
     durationMs: call.durationMs,
@@ -58,13 +55,18 @@ export function buildCallRecord(
     responseLines: countLines(text ?? ''),
     responseTruncated: response !== null && response.length > limit,
     nonTextContentBlocks,
-  };
-  // On Node 20, spreading these parts into one literal takes longer than writing the file.
-  return Object.assign(header, fields, contextFields(call.context, redactor), {
+    sessionId: context.sessionId,
+    userId: context.userId,
+    clientName: context.clientName,
+    clientVersion: context.clientVersion,
+    protocolVersion: context.protocolVersion,
+    intent: loggable(context.intent, redactor),
+    requestId: context.requestId,
+    traceId: context.traceId,
     errorCode: ending.errorCode,
     errorDetail: loggable(ending.errorDetail, redactor),
     outcome: ending.outcome,
-  });
+  };
 }
 
 export function buildFeedbackRecord(
@@ -74,5 +76,10 @@ export function buildFeedbackRecord(
   redactor: Redactor,
 ): FeedbackRecord {
   const fields = Object.entries(report).map(([name, text]) => [name, loggable(text, redactor)]);
-  return { ...header, ...(Object.fromEntries(fields) as Report), ...contextFields(context, redactor) };
+  return {
+    ...header,
+    ...(Object.fromEntries(fields) as Report),
+    ...context,
+    intent: loggable(context.intent, redactor),
+  };
 }

@@ -1,5 +1,5 @@
 import { isLosslessNumber } from 'lossless-json';
-import type { JsonObject } from '../protocol/messages.ts';
+import { type JsonObject, setField } from '../protocol/messages.ts';
 import { MAX_ARGUMENT_CHARS, MAX_ARGUMENT_DEPTH } from './limits.ts';
 
 /** What a number, a comma or a bracket is taken to cost. */
@@ -27,17 +27,17 @@ export function captureArguments(args: JsonObject, onOmission: () => void): Json
     return copies;
   }
 
-  function copyFields(object: object): JsonObject {
-    const copies: [string, unknown][] = [];
-    for (const [key, item] of Object.entries(object)) {
+  function copyFields(object: JsonObject): JsonObject {
+    const copies: JsonObject = {};
+    for (const key of Object.keys(object)) {
       room -= key.length;
       if (room <= 0) {
-        copies.push(['...', omitted('more fields')]);
+        copies['...'] = omitted('more fields');
         break;
       }
-      copies.push([key, copy(item)]);
+      setField(copies, key, copy(object[key]));
     }
-    return Object.fromEntries(copies);
+    return copies;
   }
 
   function copy(value: unknown): unknown {
@@ -54,7 +54,7 @@ export function captureArguments(args: JsonObject, onOmission: () => void): Json
     if (ancestors.includes(value)) return omitted('circular');
     if (ancestors.length >= MAX_ARGUMENT_DEPTH) return omitted('nested too deeply');
     ancestors.push(value);
-    const copied = Array.isArray(value) ? copyItems(value) : copyFields(value);
+    const copied = Array.isArray(value) ? copyItems(value) : copyFields(value as JsonObject);
     ancestors.pop();
     return copied;
   }

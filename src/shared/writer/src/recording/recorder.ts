@@ -10,6 +10,7 @@ import { REDACTED } from '../redaction/marker.ts';
 import { createRedactor, type Redactor } from '../redaction/redactor.ts';
 import type { Settings } from '../settings.ts';
 import { buildCallRecord, buildFeedbackRecord, type FinishedCall } from './build-records.ts';
+import { isoTimestamp } from './timestamp.ts';
 import { deliverWarning, Warning, type WarningCode } from './warnings.ts';
 
 /** Turns one server's calls and reports into lines on disk. It never throws: a fault becomes a warning. */
@@ -86,7 +87,7 @@ export class Recorder {
   #header<Type extends string>(recordType: Type, endedAt: Date): RecordHeader<Type> {
     return {
       schemaVersion: SCHEMA_VERSION,
-      timestamp: endedAt.toISOString(),
+      timestamp: isoTimestamp(endedAt),
       recordType,
       serverName: this.serverName,
       serverVersion: this.serverVersion,

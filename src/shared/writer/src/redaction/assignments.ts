@@ -70,8 +70,9 @@ function secretAt(text: string, start: number, key: string, keyQuote: string): S
 
 export function createAssignmentRedactor(keyEnding: string): (text: string) => string {
   // Starting at the sign and looking back for the key is several times faster than trying keys everywhere.
+  // No key ends in a quote or a space, and saying so spares a second round through all of them.
   const assignment = new RegExp(
-    String.raw`[=:](?<=(${keyEnding})(${QUOTE})?[ \t]{0,32}.)[=>]{0,2}(?:\s{1,64}(?=["{[])|[ \t]*)`,
+    String.raw`[=:](?<=(${keyEnding})(?<!["'\\ \t])(${QUOTE})?[ \t]{0,32}.)[=>]{0,2}(?:\s{1,64}(?=["{[])|[ \t]*)`,
     'gi',
   );
   return (text) => {

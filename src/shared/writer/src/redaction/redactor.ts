@@ -1,4 +1,5 @@
 import { isLosslessNumber } from 'lossless-json';
+import { type JsonObject, setField } from '../protocol/messages.ts';
 import { createAssignmentRedactor } from './assignments.ts';
 import { withoutEmail } from './email.ts';
 import { REDACTED } from './marker.ts';
@@ -50,23 +51,24 @@ export function createRedactor(options: RedactorOptions = {}): Redactor {
   function value(original: unknown): unknown {
     if (typeof original === 'string') return text(original);
     if (typeof original !== 'object' || original === null || isLosslessNumber(original)) return original;
-    if (Array.isArray(original)) return original.map(value);
+    return Array.isArray(original) ? original.map(value) : fields(original as JsonObject);
+  }
 
-    // A key can be an address or a token itself. Numbering keeps two such keys from becoming one.
+  function fields(original: JsonObject): JsonObject {
+    const copy: JsonObject = {};
     let redactedKeys = 0;
-    const unused = (name: string): string => {
-      let numbered;
-      do numbered = ++redactedKeys === 1 ? name : `${name} (${redactedKeys})`;
-      while (Object.hasOwn(original, numbered));
-      return numbered;
-    };
-    const entries = Object.entries(original).map(([key, item]: [string, unknown]) => {
+    for (const key of Object.keys(original)) {
+      const item = original[key];
       const canHoldSecret = item !== null && typeof item !== 'boolean';
-      const copy = canHoldSecret && sensitiveKey.test(normalizeKey(key)) ? REDACTED : value(item);
-      const name = byRules(key);
-      return [name === key ? key : unused(name), copy];
-    });
-    return Object.fromEntries(entries);
+      // A key can be an address or a token itself. Numbering keeps two such keys from becoming one.
+      const redactedKey = byRules(key);
+      let name = redactedKey;
+      while (redactedKey !== key && (Object.hasOwn(copy, name) || Object.hasOwn(original, name))) {
+        name = `${redactedKey} (${++redactedKeys + 1})`;
+      }
+      setField(copy, name, canHoldSecret && sensitiveKey.test(normalizeKey(key)) ? REDACTED : value(item));
+    }
+    return copy;
   }
 
   return { text, value };

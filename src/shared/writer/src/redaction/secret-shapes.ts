@@ -34,7 +34,8 @@ export const SECRET_SHAPES: Shape[] = [
   },
   { hint: /eyJ/, pattern: atWordStart(String.raw`eyJ[\w-]+\.[\w-]+\.[\w.-]*[\w-]`) },
   {
-    hint: new RegExp(PROVIDER_KEYS.map(([prefix]) => prefix).join('|')),
+    // Looking back from the prefixes' last character is faster than searching for each of them.
+    hint: new RegExp(`[-_.](?<=${PROVIDER_KEYS.map(([prefix]) => prefix).join('|')})|AIza`),
     pattern: atWordStart(providerKey),
     replace: (match) =>
       looksRandom(match) || !/[-_].+[-_].+[-_]/.test(match.slice(0, 40)) ? REDACTED : match,
@@ -42,7 +43,7 @@ export const SECRET_SHAPES: Shape[] = [
   { hint: /A[KS]IA/, pattern: atWordStart(String.raw`A[KS]IA[A-Z\d]{16}\b`) },
   {
     // The password in a URL. Digits before a query are a port.
-    hint: /@/,
+    hint: /:\/\//,
     pattern: /:\/\/[^\s/:"]*:(?!\d+[?#])[^\s/"]+@/g,
     replace: (match) => `${match.slice(0, match.indexOf(':', 1))}:${REDACTED}@`,
   },
