@@ -7,7 +7,17 @@ import tseslint from 'typescript-eslint';
 const TESTS = ['**/*.test.{ts,tsx}', 'src/shared/writer/test/**'];
 
 /** Data flows down this list: a folder of the core may import only from those before it. */
-const CORE_LAYERS = ['tail', 'journal', 'formats', 'store', 'indexing', 'triage', 'insights', 'export', 'service'];
+const CORE_LAYERS = [
+  'tail',
+  'journal',
+  'formats',
+  'store',
+  'indexing',
+  'triage',
+  'insights',
+  'export',
+  'service',
+];
 const FRONTS = ['desktop', 'cli', 'web', 'page', 'mcp'];
 
 const folders = (names, message) => ({ regex: `^\\.{1,2}/(.*/)?(${names.join('|')})/`, message });
@@ -32,7 +42,7 @@ export default defineConfig(
   tseslint.configs.recommended,
   { languageOptions: { globals: globals.node } },
   {
-    files: ['{src,bench}/**/*.{ts,tsx}'],
+    files: ['{src,bench,examples/*/src}/**/*.{ts,tsx}'],
     ignores: TESTS,
     extends: [tseslint.configs.strictTypeChecked],
     languageOptions: { parserOptions: { projectService: true, tsconfigRootDir: import.meta.dirname } },
