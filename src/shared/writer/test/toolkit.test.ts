@@ -35,6 +35,11 @@ const FIND = {
 
 const toolThat = (run) => ({ name: 'work', description: 'Works.', input: { note: z.any().optional() }, run });
 
+test('a whole schema in place of its shape fails at once', () => {
+  const tool = { ...FIND, input: z.object(FIND.input) };
+  expect(() => registerTool(newMcpServer('v2'), tool)).toThrow('Pass the shape');
+});
+
 describe.each(['v1', 'v2'])('SDK %s', (sdk) => {
   async function serve(tool, options = {}, writerOptions = {}) {
     const logs = temporaryLogs();

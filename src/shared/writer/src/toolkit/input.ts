@@ -12,6 +12,11 @@ export class Input<Shape extends z.ZodRawShape> {
   readonly #jsonSchema;
 
   constructor(shape: Shape) {
+    if (shape instanceof z.core.$ZodType) {
+      throw new TypeError(
+        'Tooltrail: input must be a plain object of zod schemas. Pass the shape of a z.object.',
+      );
+    }
     this.#schema = z.strictObject(shape);
     this.#jsonSchema = z.toJSONSchema(this.#schema, { io: 'input' });
   }
