@@ -74,7 +74,7 @@ export function chartOptions(spec: ChartSpec, clock: Clock): Omit<uPlot.Options,
   const axis: uPlot.Axis = { stroke: token('--text-muted'), font: `11px ${token('--font-text')}`, gap: 3 };
   const ticks: uPlot.Axis =
     'edges' in x
-      ? { space: 52, incrs: [1, 2, 3, 6, 12], values: (_, edges) => edges.map((edge) => x.edges[edge] ?? '') }
+      ? { space: 52, incrs: [1, 2, 5, 10], values: (_, edges) => edges.map((edge) => x.edges[edge] ?? '') }
       : { space: 84, values: (_, times) => tickLabels(times, clock) };
   return {
     ms: 1,

@@ -20,6 +20,7 @@ export function showCalls(filter: string, greatestFirst: Sort['key'] = 'time'): 
 /** The calls from a percentile up, if there is one. */
 export const atOrAbove = (filter: string, measure: 'duration' | 'size', value: number | null) =>
   value !== null &&
+  value >= 0 &&
   (() => showCalls(narrow(filter, `${measure}>=${value}`), measure === 'size' ? 'size' : 'durationMs'));
 
 export const failedCalls = (filter: string, failed: number) =>

@@ -10,8 +10,10 @@ function useStanding({ id }: RecordRow) {
 }
 
 export function SpeedRank({ record }: { record: RecordRow }) {
-  const share = useStanding(record)?.fasterThan ?? null;
-  return share !== null && ` · faster than ${Math.floor(share * 100)}% of this tool's calls`;
+  const { fasterThan = 0, slowerThan = 0 } = useStanding(record)?.speed ?? {};
+  const share = Math.max(fasterThan, slowerThan);
+  const word = share === slowerThan ? 'slower' : 'faster';
+  return share > 0 && ` · ${word} than ${Math.floor(share * 100)}% of this tool's calls`;
 }
 
 /** Leads to the record's place in the waterfall of its session. */

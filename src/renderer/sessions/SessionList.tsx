@@ -3,6 +3,7 @@ import type { SessionSort } from '@shared/contract/sessions.ts';
 import { CircleCheck, Unlink } from 'lucide-react';
 import { FigureGrid } from '../figures/FigureGrid.tsx';
 import { narrow } from '../figures/links.ts';
+import { NewRecords } from '../figures/NewRecords.tsx';
 import page from '../figures/Page.module.css';
 import { useLiveScope } from '../figures/use-live-scope.ts';
 import { createPlaceStore, useViewport } from '../figures/use-viewport.ts';
@@ -44,7 +45,8 @@ export function SessionList() {
   const question = JSON.stringify([useFilter(), options]);
   const viewport = useViewport(placeStore, question);
   // New sessions would push the rows along that the user has scrolled to.
-  const scope = useLiveScope(['listSessions'], viewport.top > 0);
+  const isHeld = viewport.top > 0;
+  const scope = useLiveScope(['listSessions'], isHeld);
   const { answer, error } = useServiceQuery('listSessions', { scope, ...options, ...viewport.page });
 
   function content() {
@@ -66,7 +68,9 @@ export function SessionList() {
         onSort={(next) => patch(optionsStore, { sort: next })}
         onOpen={({ session }) => goTo('sessions', narrow(scope.filter, sessionFilter(session)))}
         rowClass={() => page.opens}
-      />
+      >
+        {isHeld && <NewRecords onShown={() => viewport.setTop(0)} />}
+      </FigureGrid>
     );
   }
 

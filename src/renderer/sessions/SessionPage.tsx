@@ -5,6 +5,7 @@ import { Fragment, useEffect, useState } from 'react';
 import { Figure } from '../figures/Figure.tsx';
 import { FigureGrid } from '../figures/FigureGrid.tsx';
 import { MinuteLabel } from '../figures/MinuteLabel.tsx';
+import { NewRecords } from '../figures/NewRecords.tsx';
 import page from '../figures/Page.module.css';
 import { useLiveScope } from '../figures/use-live-scope.ts';
 import { createPlaceStore, useViewport } from '../figures/use-viewport.ts';
@@ -81,9 +82,10 @@ function Stretches({ outline, onPick }: { outline: SessionOutline; onPick: (row:
 
 /** One session as a waterfall. The filter's other terms hide nothing here, and only dim what they do not match. */
 export function SessionPage({ session }: { session: string }) {
-  const scope = useLiveScope(['sessionOutline', 'sessionSteps']);
   const viewport = useViewport(placeStore, session);
   const { cursor, move } = viewport;
+  // A long call is logged late, and its row would push another under the cursor.
+  const scope = useLiveScope(['sessionOutline', 'sessionSteps'], cursor !== null);
   const { result: outline, ...outlining } = useServiceQuery('sessionOutline', { scope, session });
   const { answer: steps, ...stepping } = useServiceQuery('sessionSteps', {
     scope,
@@ -133,7 +135,11 @@ export function SessionPage({ session }: { session: string }) {
             isOutdated={false}
             onOpen={(_, by) => by === 'key' && moveFocus('details')}
             rowClass={(step, index) => stepClass(step, index, outline.stretches)}
-          />
+          >
+            {cursor !== null && (
+              <NewRecords onShown={() => move(() => ({ cursor: null, top: outline.rows * ROW_HEIGHT }))} />
+            )}
+          </FigureGrid>
         </div>
       </WithDetails>
     );

@@ -55,8 +55,8 @@ export const SESSION_COUNTS = [
 }[];
 
 export const SESSION_COLUMNS: Column[] = [
-  { label: 'Session', width: 96, grow: 1, cell: ({ session }) => <NameLabel name={session} isCode /> },
-  nameColumn('server', 'Server', 92),
+  { label: 'Session', width: 88, grow: 1, cell: ({ session }) => <NameLabel name={session} isCode /> },
+  nameColumn('server', 'Server', 110),
   nameColumn('version', 'Version', 70),
   nameColumn('client', 'Client', 88),
   nameColumn('user', 'User', 64),
@@ -87,15 +87,16 @@ export const SESSION_COLUMNS: Column[] = [
   })),
   {
     label: 'Stuck',
-    width: 200,
-    grow: 4,
+    width: 190,
+    grow: 3,
     cell: ({ stuck }) => (
       <span className={page.spaced}>
         {stuck.map((cost) => (
           <Tag key={cost.kind} tone={STUCK_LOOKS[cost.kind].tone} title={describeCost(cost)}>
-            {STUCK_LOOKS[cost.kind].label + (stuck.length === 1 ? ` · ${describeCost(cost)}` : '')}
+            {STUCK_LOOKS[cost.kind].label}
           </Tag>
         ))}
+        {stuck.length === 1 && <span className={page.note}>{stuck.map(describeCost)}</span>}
       </span>
     ),
   },

@@ -101,7 +101,7 @@ export const waterfallColumns = (stretches: StuckStretch[]): FigureColumn<Sessio
   {
     label: 'At',
     hint: "Since the session's start",
-    width: 68,
+    width: 78,
     isNumeric: true,
     cell: ({ elapsedMs }) => <code className={styles.elapsed}>{elapsedText(elapsedMs)}</code>,
   },
@@ -113,8 +113,9 @@ export const waterfallColumns = (stretches: StuckStretch[]): FigureColumn<Sessio
     cell: ({ record }) => record && <NameLabel name={record.tool} isCode />,
   },
   {
-    label: 'Intent, arguments or error',
-    width: 140,
+    label: 'Intent and call',
+    hint: "The agent's intent, then the arguments or the error",
+    width: 128,
     grow: 3,
     cell: (step, { index }) => (
       <Story step={step} starting={stretches.filter(({ firstRow }) => firstRow === index)} />

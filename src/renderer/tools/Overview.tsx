@@ -115,7 +115,11 @@ export function Overview({ scope }: { scope: InsightScope }) {
         </div>
       ))}
       <p className={styles.range}>
-        {previous && `Compared with ${formatSpan(toMinute(previous.since), toMinute(previous.until), clock)}`}
+        {previous && (
+          <>
+            Compared with <span>{formatSpan(toMinute(previous.since), toMinute(previous.until), clock)}</span>
+          </>
+        )}
         {previous === null && (
           <>
             See what changed in the last{' '}

@@ -44,7 +44,7 @@ const percentileColumn = (share: 50 | 95 | 99): Column => {
   };
 };
 
-export const FIGURE_COLUMNS: Column[] = [
+const FIGURE_COLUMNS: Column[] = [
   {
     label: 'Calls',
     width: 68,
@@ -58,7 +58,7 @@ export const FIGURE_COLUMNS: Column[] = [
   },
   {
     label: 'Sessions',
-    width: 78,
+    width: 74,
     isNumeric: true,
     sortKey: 'sessions',
     cell: ({ filter, sessions }) => (
@@ -107,7 +107,7 @@ export const FIGURE_COLUMNS: Column[] = [
   {
     label: 'p95 chars',
     hint: '95% of the responses had no more characters than this',
-    width: 84,
+    width: 80,
     isNumeric: true,
     sortKey: 'p95Chars',
     cell: ({ filter, p95Chars }) => (
@@ -139,7 +139,7 @@ export const TOOL_COLUMNS: Column[] = [
   },
   {
     label: 'Tool',
-    width: 190,
+    width: 200,
     grow: 3,
     sortKey: 'tool',
     cell: ({ tool, comparison }) => (
@@ -157,7 +157,7 @@ export const TOOL_COLUMNS: Column[] = [
       </span>
     ),
   },
-  ...FIGURE_COLUMNS,
+  ...FIGURE_COLUMNS.map((column) => ({ ...column, grow: 0.8 })),
   {
     label: 'Trend',
     hint: 'Calls and failures over time',

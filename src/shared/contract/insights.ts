@@ -112,8 +112,8 @@ export interface ServerComparison extends VersionPair {
 
 /** Where a call stands among others, whatever the filter. */
 export interface CallStanding {
-  /** The share of its tool's other timed calls that took longer, from 0 to 1. */
-  fasterThan: number | null;
+  /** The shares of its tool's other timed calls that took more and less time, from 0 to 1. */
+  speed: { fasterThan: number; slowerThan: number } | null;
   /** Counted from 1. */
   inSession: { call: number; of: number } | null;
 }

@@ -146,3 +146,14 @@ test('the waterfall goes by start, keeps overlaps, and folds only the time in wh
   });
   expect(await viewer.calls.sessionOutline({ ...request, session: 'gone' })).toBeNull();
 });
+
+test('a negative or absurd duration still gives a session a start', async () => {
+  const { list } = await sessionsIn([
+    ...session('a', { durationMs: -5 }),
+    ...session('b', { durationMs: 1e300 }),
+  ]);
+  expect((await list()).rows.map(({ start }) => new Date(start).toISOString())).toEqual([
+    '2026-09-15T00:00:01.000Z',
+    '2025-09-15T00:00:01.000Z',
+  ]);
+});

@@ -14,13 +14,11 @@ const TIMELINE_BUCKETS = 90;
 const LISTED = 5;
 const MAX_NAMES = 50;
 
-/** Round numbers that lie about evenly on a logarithmic axis, from 1 ms to beyond a day. */
+/** Round numbers that lie evenly on a logarithmic axis, five to each power of ten, and then one for all the rest. */
 const DURATION_EDGES = [
   0,
-  ...[1, 2, 3, 5, 7],
-  ...[1, 10, 100, 1e3, 1e4, 1e5, 1e6].flatMap((scale) =>
-    [10, 15, 20, 30, 50, 70].map((step) => step * scale),
-  ),
+  ...[1, 2, 3, 4, 6],
+  ...[1, 10, 100, 1e3, 1e4, 1e5, 1e6].flatMap((scale) => [10, 16, 25, 40, 63].map((step) => step * scale)),
   1e14,
 ];
 
@@ -103,12 +101,14 @@ export async function callStanding(
   { id }: ServiceRequest<'callStanding'>,
 ): Promise<CallStanding> {
   const { server, tool, durationMs, session } = await findRecord(context, id);
-  const [rank] =
+  const [speed = null] =
     tool === null || durationMs === null
       ? []
-      : await context.all<{ share: number | null }>(sql`
-          SELECT count(CASE WHEN duration_ms > ${durationMs} THEN 1 END) / nullif(count(duration_ms) - 1, 0) AS share
-          FROM records WHERE server = ${server} AND tool = ${tool}`);
+      : await context.all<NonNullable<CallStanding['speed']>>(sql`
+          SELECT count_if(duration_ms > ${durationMs}) / (count(duration_ms) - 1) AS fasterThan,
+            count_if(duration_ms < ${durationMs}) / (count(duration_ms) - 1) AS slowerThan
+          FROM records WHERE server = ${server} AND tool = ${tool}
+          HAVING count(duration_ms) > 1`);
   const [inSession = null] =
     session === null
       ? []
@@ -116,5 +116,5 @@ export async function callStanding(
           SELECT row_number() OVER (ORDER BY ${IN_START_ORDER}) AS "call", count(*) OVER () AS "of"
           FROM records WHERE kind = 'call' AND ${isInSession(session)}
           QUALIFY ${hasId(id)}`);
-  return { fasterThan: rank?.share ?? null, inSession };
+  return { speed, inSession };
 }

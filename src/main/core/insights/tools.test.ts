@@ -131,10 +131,10 @@ test("a tool's profile, and where one call stands", async () => {
   expect(profile.timeline.p95Ms.filter((ms) => ms !== null)).toEqual([12, 15, 49]);
   expect(profile.versions.at(-1)).toEqual({ version: '2.0.0', time: Date.parse('2026-09-15T10:02Z') });
   expect(profile.durations).toEqual([
-    { fromMs: 10, toMs: 15, calls: 1 },
-    { fromMs: 15, toMs: 20, calls: 1 },
-    { fromMs: 20, toMs: 30, calls: 0 },
-    { fromMs: 30, toMs: 50, calls: 1 },
+    { fromMs: 10, toMs: 16, calls: 2 },
+    { fromMs: 16, toMs: 25, calls: 0 },
+    { fromMs: 25, toMs: 40, calls: 0 },
+    { fromMs: 40, toMs: 63, calls: 1 },
   ]);
   expect(profile.slowest.map(({ durationMs }) => durationMs)).toEqual([49, 15, 12]);
   expect(profile.largest.map(({ size }) => size)).toEqual([700, 20]);
@@ -144,7 +144,7 @@ test("a tool's profile, and where one call stands", async () => {
   ]);
   expect(profile.intents.map(({ intent }) => intent)).toEqual(['Find a lamp', 'Find a desk']);
   expect(await viewer.calls.callStanding({ id: profile.slowest[1].id })).toEqual({
-    fasterThan: 0.5,
+    speed: { fasterThan: 0.5, slowerThan: 0.5 },
     inSession: { call: 2, of: 5 },
   });
 
