@@ -70,5 +70,18 @@ export async function build() {
   );
 }
 
+/** Node 20 cannot run TypeScript. Returns the program, which stays out of `out` because that is shipped. */
+export async function buildBench() {
+  const outDir = 'bench/dist';
+  const vite = await import('vite');
+  await vite.build({
+    root: ROOT,
+    configFile: false,
+    logLevel: 'warn',
+    build: { ssr: true, outDir, rolldownOptions: { input: ['bench/main.ts', 'bench/floor-worker.ts'] } },
+  });
+  return join(ROOT, outDir, 'main.js');
+}
+
 /** `electron-vite dev` writes to the same folder, so the next start has to build again. */
 export const forgetAppBuild = () => rmSync(join(ROOT, 'out/app.stamp'), { force: true });

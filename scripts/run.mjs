@@ -1,7 +1,7 @@
 // The entry of the npm scripts. It imports nothing that needs installing, so it works in a fresh clone.
 import { join, resolve } from 'node:path';
 import { ensureBrowser } from './browser.mjs';
-import { build, buildSandbox, forgetAppBuild, SANDBOX } from './build.mjs';
+import { build, buildBench, buildSandbox, forgetAppBuild, SANDBOX } from './build.mjs';
 import { ensureDisplay, hasDisplay } from './display.mjs';
 import { ensureElectron, ensureElectronLibraries } from './electron-runtime.mjs';
 import { ensureDependencies } from './install.mjs';
@@ -29,6 +29,7 @@ async function check() {
   await runTool('eslint', ['--max-warnings', '0', '.']);
   await runTool('tsc', ['-p', 'tsconfig.node.json'], 'typescript');
   await runTool('tsc', ['-p', 'tsconfig.web.json'], 'typescript');
+  await runTool('tsc', ['-p', 'bench'], 'typescript');
 }
 
 async function testWindow(args) {
@@ -82,6 +83,14 @@ const tasks = {
   async package(args) {
     await build();
     await packageApp(args);
+  },
+
+  async bench(args) {
+    await build();
+    const program = await buildBench();
+    await ensureElectron();
+    const stopDisplay = await ensureDisplay();
+    await run(process.execPath, [program, ...args], { name: 'The benchmark' }).finally(stopDisplay);
   },
 
   async test() {

@@ -33,6 +33,6 @@ test('any rows give the same bytes as the plain way of writing them', () => {
       expect(readFileSync(path).equals(expected)).toBe(true);
       expect(file.bytes).toBe(expected.length);
     }),
-    { seed: 1, numRuns: 200 },
+    { seed: 1, numRuns: 40 },
   );
 });

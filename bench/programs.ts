@@ -1,0 +1,54 @@
+import assert from 'node:assert/strict';
+import { spawnSync, type SpawnSyncOptions } from 'node:child_process';
+import { mkdtempSync, readdirSync, statSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+
+/** The benchmark runs in the project's root. */
+const CLI = resolve('out/main/cli.js');
+
+const PRINT_USAGE = `process.on('exit', () => console.error(JSON.stringify(process.resourceUsage())))`;
+
+export function timed(command: string, args: string[], options: SpawnSyncOptions = {}) {
+  const start = performance.now();
+  const run = spawnSync(command, args, { maxBuffer: 2 ** 30, ...options, encoding: 'utf8' });
+  const seconds = (performance.now() - start) / 1000;
+  assert.equal(run.status, 0, `${command} failed: ${run.error?.message ?? run.stderr}`);
+  return { seconds, stdout: run.stdout, stderr: run.stderr };
+}
+
+/** A new home folder, which keeps a program away from the user's settings and logs, and makes its start cold. */
+export class Home {
+  readonly folder: string;
+  readonly env: Record<string, string>;
+
+  constructor(parent: string) {
+    this.folder = mkdtempSync(join(parent, 'home-'));
+    const moved = `HOME USERPROFILE APPDATA LOCALAPPDATA XDG_DATA_HOME XDG_CONFIG_HOME XDG_CACHE_HOME
+      CLAUDE_CONFIG_DIR CODEX_HOME TOOLTRAIL_HOME`.split(/\s+/);
+    this.env = {
+      ...(process.env as Record<string, string>),
+      ...Object.fromEntries(moved.map((name) => [name, this.folder])),
+    };
+  }
+
+  get indexBytes() {
+    const index = join(this.folder, 'index');
+    const sizes = readdirSync(index, { recursive: true, encoding: 'utf8' }).map(
+      (name) => statSync(join(index, name), { throwIfNoEntry: false })?.size ?? 0,
+    );
+    return sizes.reduce((sum, size) => sum + size, 0);
+  }
+
+  /** Runs `tooltrail query --count` from start to exit, and checks its answer. */
+  count(logs: string, filter: string, expected: number) {
+    const { seconds, stdout, stderr } = timed(
+      process.execPath,
+      ['--import', `data:text/javascript,${PRINT_USAGE}`, CLI, 'query', '--count', '--path', logs, filter],
+      { env: this.env },
+    );
+    assert.equal(Number(stdout), expected, `The count of ${filter} is wrong.`);
+    const usage = JSON.parse(stderr.trimEnd().split('\n').at(-1) ?? '') as NodeJS.ResourceUsage;
+    const cpuSeconds = (usage.userCPUTime + usage.systemCPUTime) / 1e6;
+    return { seconds, cpuSeconds, peakMegabytes: (usage.maxRSS * 1024) / 1e6 };
+  }
+}

@@ -1,0 +1,54 @@
+import { mkdirSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { setTimeout as delay } from 'node:timers/promises';
+import type { Bench } from '../bench.ts';
+import type { Corpus } from '../corpus/corpus.ts';
+import { MAX_MEGABYTES } from '../indexing.ts';
+import { MEGABYTES, MILLISECONDS, PERCENT, SECONDS, type Note } from '../report.ts';
+import { AppWindow } from './app-window.ts';
+import { measureFacets, measureScrolling, measureSearch, measureSorting, measureViews } from './browsing.ts';
+import { watchForStalls } from './in-page.ts';
+import { measureLiveTail } from './live.ts';
+
+/** Time for the checkpoint, the watcher's first scan and the end of idle readers. */
+const SETTLE_MS = 7000;
+const IDLE_MS = 15_000;
+
+function noteFirstRows(window: AppWindow, start: string, note: Note) {
+  note(`First rows after the window opens, ${start}`, window.firstRowsMs, MILLISECONDS, 1500);
+  note(`First rows after the launch, ${start}`, window.firstRowsSinceLaunchMs, MILLISECONDS);
+}
+
+async function measureColdStart(window: AppWindow, corpus: Corpus, note: Note) {
+  const main = await window.app.evaluateHandle(watchForStalls);
+  const page = await window.page.evaluateHandle(watchForStalls);
+  noteFirstRows(window, 'cold', note);
+  note('Full index, from the launch', await window.untilIndexed(corpus.calls), SECONDS);
+  for (const [name, watcher] of Object.entries({ 'main process': main, renderer: page })) {
+    const longest = await watcher.evaluate((stalls) => stalls.stop());
+    note(`Longest stall of the ${name} while indexing`, longest, MILLISECONDS, 100);
+  }
+}
+
+export async function measureWindow(bench: Bench, corpus: Corpus, note: Note) {
+  const home = bench.newHome();
+  const liveFolder = join(home.folder, 'live');
+  const liveFile = join(liveFolder, 'live.jsonl');
+  mkdirSync(liveFolder);
+  writeFileSync(liveFile, '');
+  const paths = [corpus.folder, liveFolder];
+
+  await AppWindow.use(home, paths, async (window) => {
+    await measureColdStart(window, corpus, note);
+    await delay(SETTLE_MS);
+    note('CPU when idle, all processes', await window.cpuPercent(() => delay(IDLE_MS)), PERCENT, 1);
+    await measureFacets(window, corpus, note);
+    await measureScrolling(window, corpus, note);
+    await measureSorting(window, note);
+    await measureSearch(window, corpus, note);
+    await measureViews(window, note);
+    await measureLiveTail(window, corpus, liveFile, note);
+    note('Peak memory, all processes', window.peakMegabytes, MEGABYTES, MAX_MEGABYTES);
+  });
+  await AppWindow.use(home, paths, (window) => noteFirstRows(window, 'warm', note));
+}
