@@ -38,10 +38,12 @@ jobs:
           name: test-results-${{ runner.os }}
           path: test-results
 
-      - run: npm run package
+      - if: ${{ !cancelled() }}
+        run: npm run package
         env:
           CSC_IDENTITY_AUTO_DISCOVERY: 'false'
-      - uses: actions/upload-artifact@v4
+      - if: ${{ !cancelled() }}
+        uses: actions/upload-artifact@v4
         with:
           name: tooltrail-${{ runner.os }}
           path: dist/Tooltrail-*

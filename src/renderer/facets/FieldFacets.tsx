@@ -107,6 +107,14 @@ function OutcomeList({ facet }: { facet: Facet }) {
   );
 }
 
+/** With servers' own logs alone there is nothing to choose, and the other facets need the room. */
+function offersOrigins(facet: Facet | undefined, filter: string): boolean {
+  const { included, excluded } = namedValues(filter, 'origin');
+  return (
+    included.length + excluded.length > 0 || Boolean(facet?.values.some(({ value }) => value !== 'server'))
+  );
+}
+
 interface FieldFacetsProps {
   kind: RecordKind;
   keys: FieldKey[];
@@ -122,6 +130,7 @@ export function FieldFacets({ kind, keys, within }: FieldFacetsProps) {
   if (error) return <Callout tone="failure">{error.message}</Callout>;
   return keys.map((key) => {
     const facet = result?.find((counted) => counted.key === key);
+    if (key === 'origin' && !offersOrigins(facet, scope.filter)) return null;
     const List = key === 'outcome' && within === undefined ? OutcomeList : ValueList;
     return (
       <FacetGroup key={key} title={titleOf(key)} ownsTerm={isAboutField(key)}>
