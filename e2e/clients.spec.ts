@@ -42,6 +42,8 @@ test("a first start offers the clients' logs, and one click shows their calls, l
   await expect(window.details).toContainText('Plan saved.');
   await expect(window.selectedRows).toContainText('ok');
 
+  // While a row is selected, a new call would wait behind a button.
+  await window.press('Escape');
   await appendLines(join(home, 'own', 'garden.jsonl'), [callLine(0)]);
   await window.answerOpenDialog([join(home, 'own')]);
   await window.chooseMenuItem('addFolder');
