@@ -38,7 +38,8 @@ export function tickLabels(ticks: number[], clock: Clock): string[] {
   return ticks.map((tick, index) => {
     const [day, time] = [formatDay(tick, clock), formatShortTime(tick, clock.zone)];
     if (time === '00:00') return day;
-    return index === 0 ? `${day} ${time}` : time;
+    // On the first tick, which may stand at the very edge, the longer label would be cut off.
+    return index === 1 ? `${day} ${time}` : time;
   });
 }
 
