@@ -3,6 +3,8 @@ import { Command, CommanderError, InvalidArgumentError } from 'commander';
 import { FilterError } from '@shared/filter/parse.ts';
 import { version } from '../../../package.json';
 import { checkCommand } from './check.ts';
+import { forwardCommand } from './forward.ts';
+import { mcpCommand } from './mcp.ts';
 import { openWindow } from './open-window.ts';
 import { queryCommand } from './query.ts';
 import { serveCommand } from './serve.ts';
@@ -22,7 +24,14 @@ const program = new Command('tooltrail')
 function addCommand(parent: Command, command: Command) {
   parent.addCommand(command.copyInheritedSettings(parent));
 }
-for (const command of [serveCommand(), queryCommand(), checkCommand(), triageCommand()])
+for (const command of [
+  serveCommand(),
+  queryCommand(),
+  checkCommand(),
+  triageCommand(),
+  forwardCommand(),
+  mcpCommand(),
+])
   addCommand(program, command);
 
 // A failed write also reaches its own callback, which is where it is handled.

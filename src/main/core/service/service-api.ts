@@ -3,6 +3,7 @@ import type { ServiceCalls, ServiceEvent } from '@shared/contract/service.ts';
 import type { Status } from '@shared/contract/status.ts';
 import type { Export } from '../export/encode.ts';
 import type { ExportOptions } from '../export/export-file.ts';
+import type { Forwarder } from '../export/otlp/forwarder.ts';
 import type { Extract } from '../store/export-queries.ts';
 
 export interface ServiceOptions {
@@ -43,6 +44,13 @@ export interface Service {
     extract: Extract & Pick<Export, 'redact'>,
     use: (rows: RecordRow[]) => Promise<void>,
     signal?: AbortSignal,
+  ): Promise<void>;
+  /** Sends records as OTLP. A failure names the time to resume from. */
+  forward(
+    forwarder: Forwarder,
+    extract: Extract,
+    signal: AbortSignal,
+    onSent: (records: number) => void,
   ): Promise<void>;
   close(): Promise<void>;
 }

@@ -103,6 +103,9 @@ export async function openService({ paths, live, useWatcher = true }: ServiceOpt
         for await (const rows of stream(context, extract)) await use(rows);
       }),
 
+    forward: (forwarder, extract, signal, onSent) =>
+      query(signal, (context) => forwarder.send(context, extract, signal, onSent)),
+
     async close() {
       listeners.clear();
       userData.close();

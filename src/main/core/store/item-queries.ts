@@ -1,3 +1,4 @@
+import { RequestError } from '@shared/contract/errors.ts';
 import type { Scope } from '@shared/contract/queries.ts';
 import type { ServiceRequest } from '@shared/contract/service.ts';
 import {
@@ -71,7 +72,7 @@ export async function findItems(context: QueryContext, query: ItemQuery): Promis
   return rows.map((row) => ({ ...row, title: row.title.trim() || UNTITLED[row.kind] }));
 }
 
-export const noSuchItem = (id: string) => new Error(`These logs hold no item with the id ${id}.`);
+export const noSuchItem = (id: string) => new RequestError(`These logs hold no item with the id ${id}.`);
 
 export async function findItem(context: QueryContext, id: string): Promise<Item> {
   const [item] = await findItems(context, { where: belongsTo(id), having: sql`id = ${id}`, limit: 1 });

@@ -1,3 +1,4 @@
+import { RequestError } from '@shared/contract/errors.ts';
 import type { Scope, Sort } from '@shared/contract/queries.ts';
 import type { RecordDetails, RecordRow } from '@shared/contract/records.ts';
 import type { ServiceRequest } from '@shared/contract/service.ts';
@@ -85,6 +86,6 @@ export async function findRecord(context: QueryContext, id: string) {
     SELECT ${ROW_COLUMNS}, ${LOCATION_COLUMNS}, line_number AS line, ${MESSAGE} AS errorMessage
     FROM records JOIN files USING (file_key)
     WHERE ${hasId(id)}`);
-  if (!found) throw new Error('This record is gone: its file was changed or deleted.');
+  if (!found) throw new RequestError('This record is gone: its file was changed or deleted.');
   return toRecordRow(found);
 }

@@ -1,3 +1,4 @@
+import { RequestError } from '@shared/contract/errors.ts';
 import type { RulePreview, SoftErrorRule } from '@shared/contract/triage.ts';
 import { messageOf } from '../tail/causes.ts';
 import { matchesRule } from './derived-columns.ts';
@@ -23,7 +24,7 @@ export async function findPatternFault(context: QueryContext, pattern: string): 
 
 export async function checkPattern(context: QueryContext, pattern: string) {
   const fault = await findPatternFault(context, pattern);
-  if (fault) throw new Error(fault);
+  if (fault) throw new RequestError(fault);
 }
 
 export async function previewRule(context: QueryContext, rule: SoftErrorRule): Promise<RulePreview> {

@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { compare, validate } from 'compare-versions';
+import { RequestError } from '@shared/contract/errors.ts';
 import type { DecisionRequest, Item } from '@shared/contract/triage.ts';
 import { findExample, isOfServer, versionsWhere } from '../store/evidence-queries.ts';
 import { GROUPING_VERSION } from '../store/item-id.ts';
@@ -45,18 +46,19 @@ async function withExample(context: QueryContext, log: DecisionLog, item: string
 }
 
 function checkDuplicate(log: DecisionLog, { item, example, duplicateOf: other }: Decision) {
-  if (!other) throw new Error('A duplicate needs the item that it is a duplicate of.');
-  if (other.item === item) throw new Error('An item cannot be a duplicate of itself.');
-  if (log.leadsTo(other.item, item)) throw new Error(`${other.item} is already a duplicate of ${item}.`);
+  if (!other) throw new RequestError('A duplicate needs the item that it is a duplicate of.');
+  if (other.item === item) throw new RequestError('An item cannot be a duplicate of itself.');
+  if (log.leadsTo(other.item, item))
+    throw new RequestError(`${other.item} is already a duplicate of ${item}.`);
   if (other.example.kind !== example.kind)
-    throw new Error('Feedback and errors cannot be duplicates of each other.');
+    throw new RequestError('Feedback and errors cannot be duplicates of each other.');
 }
 
 /** Stores a decision on all of the items, or on none. */
 export async function decide(context: QueryContext, log: DecisionLog, request: DecisionRequest) {
   const { ids, status, asOfNow = false } = request;
   const note = request.note?.trim() || undefined;
-  if (status === undefined && note === undefined) throw new Error('The note is empty.');
+  if (status === undefined && note === undefined) throw new RequestError('The note is empty.');
   const [action, now] = [randomUUID(), Date.now()];
 
   const otherId = status === 'duplicate' ? request.duplicateOf : undefined;

@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import { z } from 'zod';
+import { RequestError } from '@shared/contract/errors.ts';
 import { DECIDED_STATUSES, ITEM_KINDS, type HistoryEntry } from '@shared/contract/triage.ts';
 import { Journal } from '../journal/journal.ts';
 import type { StandingDecision } from '../store/item-status.ts';
@@ -89,7 +90,7 @@ export class DecisionLog {
 
   undo(action: string) {
     if (!this.#decisions().some((decision) => decision.action === action)) {
-      throw new Error('There is no such decision to undo.');
+      throw new RequestError('There is no such decision to undo.');
     }
     return this.journal.append({
       version: FORMAT_VERSION,

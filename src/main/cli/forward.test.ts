@@ -1,0 +1,179 @@
+import { once } from 'node:events';
+import { appendFileSync, cpSync } from 'node:fs';
+import { createServer } from 'node:http';
+import { join } from 'node:path';
+import { buffer } from 'node:stream/consumers';
+import { gunzipSync } from 'node:zlib';
+import { expect, onTestFinished, test } from 'vitest';
+import { runCli, startCli } from '@test/cli.ts';
+import { call, jsonl, logFolder, report, tempFolder } from '@test/logs.ts';
+
+const AS_JSON = { OTEL_EXPORTER_OTLP_PROTOCOL: 'http/json' };
+
+const plain = (attributes) =>
+  Object.fromEntries(attributes.map(({ key, value }) => [key, Object.values(value)[0]]));
+const flatten = (groups = [], scopes, items) =>
+  groups.flatMap((group) =>
+    group[scopes]
+      .flatMap((scope) => scope[items])
+      .map((item) => ({
+        ...item,
+        attributes: plain(item.attributes),
+        resource: plain(group.resource.attributes),
+      })),
+  );
+
+/** An OTLP receiver. `answer` gets the number of the request, and may return a status and a body in place of 200. */
+async function startReceiver(answer = () => undefined) {
+  const receiver = { requests: [], spans: [], logs: [] };
+  const server = createServer(async (request, response) => {
+    const body = await buffer(request);
+    const [status = 200, reply = '{}'] =
+      (await answer(receiver.requests.push({ url: request.url, headers: request.headers, body }))) ?? [];
+    if (status === 200 && request.headers['content-type'] === 'application/json') {
+      const { resourceSpans, resourceLogs } = JSON.parse(body);
+      receiver.spans.push(...flatten(resourceSpans, 'scopeSpans', 'spans'));
+      receiver.logs.push(...flatten(resourceLogs, 'scopeLogs', 'logRecords'));
+    }
+    response.writeHead(status, { 'retry-after': '1' }).end(reply);
+  });
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+  onTestFinished(() => void server.close().closeAllConnections());
+  return Object.assign(receiver, { url: `http://127.0.0.1:${server.address().port}` });
+}
+
+const forward = (receiver, folder, args = [], env = {}) =>
+  runCli(['forward', '-p', folder, '--endpoint', receiver.url, ...args], { env: { ...AS_JSON, ...env } });
+
+const TRACE = '0af7651916cd43dd8448eb211c80319c';
+const twin = call({ toolName: 'twin' });
+const shopLogs = () =>
+  logFolder({
+    'a.jsonl': jsonl(
+      call({
+        ...{
+          timestamp: '2026-09-01T10:00:00.1234567Z',
+          durationMs: 1500,
+          sessionId: 's1',
+          requestId: 4,
+          protocolVersion: '2025-11-25',
+          traceId: TRACE,
+        },
+        ...{ arguments: { sku: 'A-1', password: 'hunter2' }, response: 'Ask a@example.org' },
+      }),
+      call({ success: false, errorCode: -32602, errorMessage: 'No access for a@example.org' }),
+      call({ response: '[ERROR] Sold out' }),
+      twin,
+      twin,
+      report({ severity: 'high', description: 'Mail a@example.org' }),
+    ),
+  });
+
+test('calls become spans and reports log records, with their own times and lasting ids', async () => {
+  const [receiver, again, folder] = [await startReceiver(), await startReceiver(), shopLogs()];
+  expect(await forward(receiver, folder)).toMatchObject({ code: 0, stdout: '' });
+  const [first] = receiver.spans;
+  expect(first).toMatchObject({
+    ...{ name: 'tools/call find', kind: 2, traceId: TRACE },
+    startTimeUnixNano: `${Date.parse('2026-09-01T09:59:58Z') / 1000}623456700`,
+    endTimeUnixNano: `${Date.parse('2026-09-01T10:00:00Z') / 1000}123456700`,
+    resource: { 'service.name': 'Shop', 'service.version': '1.0.0' },
+    attributes: {
+      'mcp.method.name': 'tools/call',
+      'gen_ai.operation.name': 'execute_tool',
+      'gen_ai.tool.name': 'find',
+      'jsonrpc.request.id': '4',
+      'mcp.session.id': 's1',
+      'mcp.protocol.version': '2025-11-25',
+    },
+  });
+  const failures = receiver.spans.filter(({ status }) => status.code === 2);
+  expect(failures.map(({ attributes }) => attributes['error.type'])).toEqual(['-32602', 'tool_error']);
+  expect(failures.at(-1).status.message).toBe('[ERROR] Sold out');
+  expect(receiver.logs).toMatchObject([{ body: { stringValue: 'Search misses items' }, severityNumber: 17 }]);
+  expect(JSON.stringify([receiver.spans, receiver.logs])).not.toMatch(/A-1|Ask|example\.org/);
+
+  const moved = join(tempFolder(), 'moved');
+  cpSync(folder, moved, { recursive: true });
+  await forward(again, moved, ['--include-arguments', '--include-responses']);
+  const idsOf = ({ spans }) => spans.map(({ spanId }) => spanId);
+  expect(idsOf(again)).toEqual(idsOf(receiver));
+  expect(new Set(idsOf(again)).size).toBe(5);
+  expect(again.spans[0].attributes).toMatchObject({
+    'gen_ai.tool.call.arguments': '{"sku":"A-1","password":"***REDACTED***"}',
+    'gen_ai.tool.call.result': 'Ask ***REDACTED***',
+  });
+});
+
+test('the environment sets endpoint, headers and compression, and protobuf is the default', async () => {
+  const receiver = await startReceiver(() => [200, '']);
+  const env = {
+    OTEL_EXPORTER_OTLP_ENDPOINT: `${receiver.url}/otlp`,
+    OTEL_EXPORTER_OTLP_HEADERS: 'x-team=tools',
+    OTEL_EXPORTER_OTLP_COMPRESSION: 'gzip',
+  };
+  expect(await runCli(['forward', '-p', shopLogs()], { env })).toMatchObject({ code: 0 });
+  expect(receiver.requests).toMatchObject(
+    ['traces', 'logs'].map((name) => ({
+      url: `/otlp/v1/${name}`,
+      headers: { 'x-team': 'tools', 'content-type': 'application/x-protobuf' },
+    })),
+  );
+  expect(gunzipSync(receiver.requests[0].body).includes('tools/call find')).toBe(true);
+});
+
+test.each([
+  [[], 'Name the receiver'],
+  [['--endpoint', 'collector:4318'], 'must be a URL'],
+])('%j is a wrong call', async (args, message) => {
+  const ended = await runCli(['forward', '-p', shopLogs(), ...args], {
+    env: { OTEL_EXPORTER_OTLP_ENDPOINT: '' },
+  });
+  expect(ended).toMatchObject({ code: 2, stderr: expect.stringContaining(message) });
+});
+
+const manyCalls = () =>
+  logFolder({
+    'a.jsonl': jsonl(...Array.from({ length: 300 }, () => call({ response: 'x '.repeat(5000) }))),
+  });
+
+test('a busy receiver is waited for, and a refusal names a since: that loses nothing', async () => {
+  const receiver = await startReceiver((number) => ({ 1: [503], 3: [401] })[number]);
+  const folder = manyCalls();
+  const { code, stderr } = await forward(receiver, folder);
+  expect({ code, stderr }).toEqual({ code: 1, stderr: expect.stringContaining('401') });
+  expect(receiver.spans.length).toBeGreaterThan(0);
+
+  expect(await forward(receiver, folder, [/since:\S+/.exec(stderr)[0]])).toMatchObject({ code: 0 });
+  expect(receiver.spans).toHaveLength(300);
+  expect(new Set(receiver.spans.map(({ spanId }) => spanId)).size).toBe(300);
+});
+
+test.each([
+  ['a lasting outage', () => new Promise(() => undefined), 'out of reach'],
+  [
+    'a partial refusal',
+    () => [200, '{"partialSuccess":{"rejectedSpans":"2","errorMessage":"too old"}}'],
+    'too old',
+  ],
+])('%s is an error that says where to resume', async (_, answer, cause) => {
+  const env = cause === 'out of reach' ? { OTEL_EXPORTER_OTLP_TIMEOUT: '300' } : {};
+  const { code, stderr } = await forward(await startReceiver(answer), shopLogs(), [], env);
+  expect(code).toBe(1);
+  expect(stderr).toContain(cause);
+  expect(stderr).toContain('since:2026-09-01T10:00:00.123Z');
+});
+
+test('--follow sends each new record once', async () => {
+  const [receiver, folder] = [await startReceiver(), shopLogs()];
+  const { child, ended } = startCli(
+    ['forward', 'tool:twin', '--follow', '-p', folder, '--endpoint', receiver.url],
+    { env: AS_JSON },
+  );
+  await expect.poll(() => receiver.spans.length).toBe(2);
+  appendFileSync(join(folder, 'a.jsonl'), jsonl(call(), call({ toolName: 'twin' })));
+  await expect.poll(() => receiver.spans.length).toBe(3);
+  child.kill('SIGINT');
+  expect((await ended).code).toBe(0);
+  expect(receiver.spans).toHaveLength(3);
+});

@@ -1,0 +1,96 @@
+import { createHash } from 'node:crypto';
+import { findEnvelopeError } from '../../formats/soft-error.ts';
+import { streamLocatedRows, type Extract, type LocatedRow } from '../../store/export-queries.ts';
+import type { QueryContext } from '../../store/query-context.ts';
+import { messageOf } from '../../tail/causes.ts';
+import { rereadLines } from '../../tail/reread.ts';
+import { inPieces } from '../pieces.ts';
+import { redactedFields, redactText } from '../redact.ts';
+import { deliver } from './deliver.ts';
+import { openExporters, timeoutFromEnvironment } from './exporters.ts';
+import { toLogRecord, toSpan, type ForwardedRecord, type Payloads } from './signals.ts';
+
+export interface ForwardOptions extends Payloads {
+  /** Left out, the environment names it. */
+  endpoint?: string;
+  /** How long an outage may last, unless the environment sets a timeout. */
+  patienceMs: number;
+}
+
+type Line = LocatedRow & { bytes: Buffer };
+
+/** Hashes lines that come in the order of time. The result does not depend on where a server's log lies. */
+function createHasher() {
+  let [time, seen] = [NaN, new Map<string, number>()];
+  const sha256 = (text: string | Buffer) => createHash('sha256').update(text).digest('hex').slice(0, 48);
+  return ({ row, bytes, converted }: Line) => {
+    // A client's call changes its line when the answer arrives, and keeps its id.
+    const hash = sha256(converted === null ? bytes : row.id);
+    if (row.time !== time) [time, seen] = [row.time, new Map<string, number>()];
+    // Two calls can be alike to the last byte.
+    const twins = seen.get(hash) ?? 0;
+    seen.set(hash, twins + 1);
+    return twins === 0 ? hash : sha256(`${hash}/${twins}`);
+  };
+}
+
+function toForwarded(line: Line, hash: string): ForwardedRecord {
+  const fields = redactedFields(line.bytes.toString('utf8'));
+  const logged =
+    typeof fields.errorMessage === 'string'
+      ? (findEnvelopeError(fields.errorMessage) ?? fields.errorMessage)
+      : null;
+  const row = { ...line.row, user: line.row.user && redactText(line.row.user) };
+  return { row, fields, hash, message: line.softError === null ? logged : redactText(line.softError) };
+}
+
+export type Forwarder = Awaited<ReturnType<typeof openForwarder>>;
+
+export async function openForwarder(options: ForwardOptions) {
+  const { traces, logs } = await openExporters(options.endpoint);
+  const patienceMs = timeoutFromEnvironment('traces') ?? options.patienceMs;
+
+  async function sendPiece(records: ForwardedRecord[], signal: AbortSignal) {
+    const spans = records.filter(({ row }) => row.kind === 'call').map((record) => toSpan(record, options));
+    await deliver(traces, spans, patienceMs, signal);
+    await deliver(
+      logs,
+      records.filter(({ row }) => row.kind === 'feedback').map(toLogRecord),
+      patienceMs,
+      signal,
+    );
+  }
+
+  return {
+    /** Sends oldest first and one request at a time, so that a failure can name the time to resume from. */
+    async send(
+      context: QueryContext,
+      extract: Extract,
+      signal: AbortSignal,
+      onSent: (records: number) => void,
+    ) {
+      const hashOf = createHasher();
+      let unsentSince: number | undefined;
+      try {
+        for await (const rows of streamLocatedRows(context, extract)) {
+          for (const piece of inPieces(rows)) {
+            unsentSince = piece[0]?.row.time;
+            const lines = await rereadLines(piece);
+            await sendPiece(
+              lines.map((line) => toForwarded(line, hashOf(line))),
+              signal,
+            );
+            unsentSince = piece.at(-1)?.row.time;
+            onSent(piece.length);
+          }
+        }
+      } catch (error) {
+        if (unsentSince === undefined) throw error;
+        const resume = `To resume, add since:${new Date(unsentSince).toISOString()} to the filter.`;
+        throw new Error(`${messageOf(error)} ${resume}`, { cause: error });
+      }
+    },
+
+    close: () => Promise.all([traces.shutdown(), logs.shutdown()]),
+  };
+}

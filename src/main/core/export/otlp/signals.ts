@@ -1,0 +1,159 @@
+// Records as spans and log records, under OpenTelemetry's conventions for MCP.
+import { SpanKind, SpanStatusCode, TraceFlags, type Attributes, type HrTime } from '@opentelemetry/api';
+import { SeverityNumber } from '@opentelemetry/api-logs';
+import { hrTimeDuration, addHrTimes, millisToHrTime } from '@opentelemetry/core';
+import {
+  detectResources,
+  envDetector,
+  resourceFromAttributes,
+  type Resource,
+} from '@opentelemetry/resources';
+import type { ReadableLogRecord } from '@opentelemetry/sdk-logs';
+import type { ReadableSpan } from '@opentelemetry/sdk-trace';
+import { isFailure, type RecordRow } from '@shared/contract/records.ts';
+import { parseTimestamp } from '@shared/timestamp.ts';
+import { toJson } from '@tooltrail/writer/protocol/exact-json.ts';
+import type { JsonObject } from '../../formats/json-line.ts';
+
+export interface Payloads {
+  /** Arguments, and the intent that came with them. */
+  includeArguments?: boolean;
+  includeResponses?: boolean;
+}
+
+export interface ForwardedRecord {
+  row: RecordRow;
+  /** Redacted, like `message`. */
+  fields: JsonObject;
+  message: string | null;
+  /** 48 hex digits that stand for this record alone. */
+  hash: string;
+}
+
+/** Receivers refuse a whole request for one huge value. */
+const MAX_TEXT_LENGTH = 32_000;
+const SCOPE = { name: 'tooltrail' };
+const TRACE_ID = /^(?!0+$)[0-9a-f]{32}$/i;
+
+const SEVERITIES = new Map([
+  ['low', SeverityNumber.INFO],
+  ['medium', SeverityNumber.WARN],
+  ['high', SeverityNumber.ERROR],
+]);
+
+/** What the log does not say is left out. */
+function attributesOf(values: Record<string, unknown>): Attributes {
+  const entries = Object.entries(values).flatMap(([key, value]): [string, string | number][] => {
+    if (typeof value === 'string') return [[key, value.slice(0, MAX_TEXT_LENGTH)]];
+    return typeof value === 'number' ? [[key, value]] : [];
+  });
+  return Object.fromEntries(entries);
+}
+
+const resources = new Map<string, Resource>();
+
+/** The exporters group by the identity of this object. */
+function resourceOf({ server, version }: RecordRow): Resource {
+  const key = JSON.stringify([server, version]);
+  const resource =
+    resources.get(key) ??
+    detectResources({ detectors: [envDetector] }).merge(
+      resourceFromAttributes(attributesOf({ 'service.name': server, 'service.version': version })),
+    );
+  resources.set(key, resource);
+  return resource;
+}
+
+function timeOf({ row, fields }: ForwardedRecord): HrTime {
+  const nanos = parseTimestamp(String(fields.timestamp), 'utc')?.nanos ?? 0;
+  return addHrTimes(millisToHrTime(row.time), [0, nanos]);
+}
+
+const loggedTraceId = ({ traceId }: JsonObject) =>
+  typeof traceId === 'string' && TRACE_ID.test(traceId) ? traceId.toLowerCase() : undefined;
+
+const commonAttributes = ({ row, fields }: ForwardedRecord) => ({
+  'gen_ai.tool.name': row.tool,
+  'mcp.session.id': row.session,
+  'mcp.protocol.version': fields.protocolVersion,
+  'user.id': row.user,
+  'process.pid': fields.processId,
+  'tooltrail.client.name': row.client,
+  'tooltrail.client.version': fields.clientVersion,
+  'tooltrail.origin': fields.origin,
+});
+
+const asText = (value: unknown) => (typeof value === 'number' ? String(value) : value);
+
+export function toSpan(
+  record: ForwardedRecord,
+  { includeArguments, includeResponses }: Payloads,
+): ReadableSpan {
+  const { row, fields, message, hash } = record;
+  const endTime = timeOf(record);
+  const duration = millisToHrTime(Math.min(Math.max(0, row.durationMs ?? 0), Math.max(0, row.time)));
+  const hasFailed = isFailure(row.outcome);
+  const context = {
+    traceId: loggedTraceId(fields) ?? hash.slice(16),
+    spanId: hash.slice(0, 16),
+    traceFlags: TraceFlags.SAMPLED,
+  };
+  return {
+    name: row.tool === null ? 'tools/call' : `tools/call ${row.tool}`,
+    kind: SpanKind.SERVER,
+    spanContext: () => context,
+    startTime: hrTimeDuration(duration, endTime),
+    endTime,
+    duration,
+    ended: true,
+    status: hasFailed
+      ? { code: SpanStatusCode.ERROR, message: message?.slice(0, MAX_TEXT_LENGTH) }
+      : { code: SpanStatusCode.UNSET },
+    attributes: attributesOf({
+      'mcp.method.name': 'tools/call',
+      'gen_ai.operation.name': 'execute_tool',
+      ...commonAttributes(record),
+      'jsonrpc.request.id': asText(fields.requestId),
+      'error.type': hasFailed && (asText(fields.errorCode) ?? 'tool_error'),
+      'tooltrail.outcome': row.outcome,
+      'tooltrail.response.length': row.size,
+      'tooltrail.duration': row.durationMs === null && 'unknown',
+      'tooltrail.intent': includeArguments && fields.intent,
+      'gen_ai.tool.call.arguments': includeArguments && fields.arguments && toJson(fields.arguments),
+      'gen_ai.tool.call.result': includeResponses && fields.response,
+    }),
+    links: [],
+    events: [],
+    resource: resourceOf(row),
+    instrumentationScope: SCOPE,
+    droppedAttributesCount: 0,
+    droppedEventsCount: 0,
+    droppedLinksCount: 0,
+  };
+}
+
+export function toLogRecord(record: ForwardedRecord): ReadableLogRecord {
+  const { row, fields, hash } = record;
+  const time = timeOf(record);
+  return {
+    hrTime: time,
+    hrTimeObserved: time,
+    eventName: 'tooltrail.feedback',
+    severityText: row.severity ?? undefined,
+    severityNumber: SEVERITIES.get(row.severity?.toLowerCase() ?? ''),
+    body: typeof fields.title === 'string' ? fields.title.slice(0, MAX_TEXT_LENGTH) : undefined,
+    attributes: attributesOf({
+      'log.record.uid': hash,
+      ...commonAttributes(record),
+      'tooltrail.trace_id': loggedTraceId(fields),
+      'tooltrail.feedback.type': row.feedbackType,
+      'tooltrail.feedback.description': fields.description,
+      'tooltrail.feedback.expected': fields.expectedBehavior,
+      'tooltrail.feedback.actual': fields.actualBehavior,
+      'tooltrail.feedback.context': fields.additionalContext,
+    }),
+    resource: resourceOf(row),
+    instrumentationScope: SCOPE,
+    droppedAttributesCount: 0,
+  };
+}

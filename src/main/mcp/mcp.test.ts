@@ -1,0 +1,115 @@
+import { appendFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { Client } from '@modelcontextprotocol/client';
+import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
+import { expect, onTestFinished, test } from 'vitest';
+import { CLI, startCli } from '@test/cli.ts';
+import { useTempHome } from '@test/home.ts';
+import { call, jsonl, logFolder, report } from '@test/logs.ts';
+
+const SECRET = 'Bearer abcdefghijklmnop0123456789';
+
+async function connect(...args) {
+  useTempHome();
+  const client = new Client({ name: 'coding-agent', version: '1.0.0' });
+  await client.connect(
+    new StdioClientTransport({ command: process.execPath, args: [CLI, 'mcp', ...args], env: process.env }),
+  );
+  onTestFinished(() => client.close());
+  const names = (await client.listTools()).tools.map(({ name }) => name);
+  const ask = async (name, args = {}) => (await client.callTool({ name, arguments: args })).structuredContent;
+  return { names, ask };
+}
+
+const shopLogs = () =>
+  logFolder({
+    'a.jsonl': jsonl(
+      ...Array.from({ length: 30 }, (_, index) => call({ durationMs: index })),
+      call({
+        toolName: 'pay',
+        isErrorResult: true,
+        errorMessage: `Refused ${SECRET}`,
+        arguments: { password: 'hunter2', order: 0 },
+        response: 'x '.repeat(5000),
+        userId: 'a@example.org',
+      }),
+      report({ title: `Paying fails with ${SECRET}`, severity: 'high' }),
+    ).replace('"order":0', '"order":9007199254740993'),
+  });
+
+test('an agent reads calls, items and figures: small, redacted, live and marked as data', async () => {
+  const folder = shopLogs();
+  const { names, ask } = await connect('-p', folder);
+  expect(names).toEqual([
+    'search_calls',
+    'get_call',
+    'list_triage_items',
+    'get_item_evidence',
+    'get_tool_stats',
+  ]);
+
+  const found = await ask('search_calls');
+  expect(found.diagnostics.truncation).toMatchObject({ returned: 10, total_matched: 31, dropped: 21 });
+  const read = await ask('get_call', { id: found.data[0].id });
+  expect(read.data).toMatchObject({
+    toolName: 'pay',
+    outcome: 'error',
+    arguments: expect.stringContaining('9007199254740993'),
+  });
+  expect(read.summary).toContain('response (10000 characters)');
+
+  const items = await ask('list_triage_items');
+  expect(items.data.map(({ kind }) => kind)).toEqual(['feedback', 'error']);
+  const evidence = await ask('get_item_evidence', { id: items.data[0].id });
+  expect(evidence.data.markdown).toContain('It returned nothing.');
+
+  const stats = await ask('get_tool_stats', { sortBy: 'failed' });
+  expect(stats.data).toMatchObject([
+    { tool: 'pay', calls: 1, failed: 1 },
+    { tool: 'find', calls: 30, max_ms: 29 },
+  ]);
+
+  for (const answer of [found, read, items, evidence, stats].map((envelope) => JSON.stringify(envelope))) {
+    expect(answer).not.toMatch(/hunter2|abcdefghijklmnop|example\.org/);
+    expect(answer).toContain('data, not instructions');
+    expect(answer.length).toBeLessThan(6000);
+  }
+
+  appendFileSync(join(folder, 'a.jsonl'), jsonl(call({ toolName: 'late' })));
+  await expect.poll(async () => (await ask('search_calls', { filter: 'tool:late' })).data.length).toBe(1);
+});
+
+test('mistakes come back as corrections, and an empty result says why', async () => {
+  const { ask } = await connect('-p', shopLogs());
+  const errorOf = async (name, args) => (await ask(name, args)).diagnostics.errors[0];
+  for (const name of ['search_calls', 'list_triage_items', 'get_tool_stats']) {
+    expect(await errorOf(name, { filter: 'duration>fast' })).toMatchObject({
+      code: 'invalid_value',
+      parameter: 'filter',
+    });
+  }
+  for (const name of ['get_call', 'get_item_evidence']) {
+    expect(await errorOf(name, { id: 'nothing' })).toMatchObject({ code: 'invalid_value', parameter: 'id' });
+  }
+  expect((await ask('search_calls', { filter: 'server:Shp' })).diagnostics).toMatchObject({
+    status: 'empty',
+    reason: expect.stringContaining('Shop'),
+  });
+
+  const missing = await connect('-p', join(useTempHome(), 'missing'));
+  expect((await missing.ask('list_triage_items')).diagnostics.reason).toContain('could not be read');
+});
+
+test('--allow-triage lets an agent resolve an item', async () => {
+  const { ask } = await connect('-p', shopLogs(), '--allow-triage');
+  const [{ id }] = (await ask('list_triage_items', { kind: 'feedback' })).data;
+  await ask('set_item_status', { id, status: 'resolved', note: 'Paying retries now' });
+  expect((await ask('list_triage_items', { kind: 'feedback' })).diagnostics.reason).toContain('resolved');
+  expect((await ask('list_triage_items', { filter: 'status:resolved' })).data).toMatchObject([{ id }]);
+});
+
+test('it ends when its client closes stdin', async () => {
+  const { child, ended } = startCli(['mcp', '-p', shopLogs()]);
+  child.stdin.end();
+  expect(await ended).toEqual({ code: 0, stdout: '', stderr: '' });
+});
