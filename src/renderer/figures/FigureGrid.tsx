@@ -1,12 +1,12 @@
 import { ArrowDown, ArrowUp } from 'lucide-react';
-import { useEffect, useId, useRef, type ReactNode } from 'react';
+import { useId, useRef, type ReactNode } from 'react';
 import headerStyles from '../grid/GridHeader.module.css';
+import { GridScroller } from '../grid/GridScroller.tsx';
 import { isInListReach, LIST_KEYS } from '../grid/list-keys.ts';
 import styles from '../grid/RecordGrid.module.css';
 import { ROW_HEIGHT, rowsInView, scrollGeometry, topShowing } from '../grid/scroll-geometry.ts';
 import { useScrollTrack } from '../grid/use-scroll-track.ts';
 import { HEADER_HEIGHT } from '../grid/use-virtual-list.ts';
-import { FOCUS_IDS, moveFocus } from '../keys/focus.ts';
 import { useKeys } from '../keys/use-keys.ts';
 import { useElementSize } from '../widgets/use-element-size.ts';
 import type { Viewport } from './use-viewport.ts';
@@ -117,9 +117,6 @@ export function FigureGrid<Row, Key>(props: FigureGridProps<Row, Key>) {
     },
   };
   useKeys(KEYS, actions, isInListReach);
-  useEffect(() => {
-    if (document.activeElement === document.body) moveFocus('list');
-  }, []);
 
   const minWidth = columns.reduce((sum, { width }) => sum + width, 0);
   const gridTemplateColumns = columns
@@ -128,74 +125,64 @@ export function FigureGrid<Row, Key>(props: FigureGridProps<Row, Key>) {
 
   return (
     <div className={styles.frame} data-outdated={isOutdated}>
-      <div
+      <GridScroller
         ref={scroller}
-        id={FOCUS_IDS.list}
-        className={styles.scroller}
-        role="grid"
-        tabIndex={0}
         aria-label={label}
         aria-rowcount={rowCount + 1}
         aria-busy={isOutdated}
         aria-activedescendant={cursor !== null && inView[cursor - start] ? cursorId : undefined}
+        layout={{ trackHeight, viewHeight, overhang: shownTop - start * ROW_HEIGHT }}
+        minWidth={minWidth}
+        header={
+          <div
+            className={headerStyles.header}
+            style={{ gridTemplateColumns, height: HEADER_HEIGHT }}
+            role="row"
+            aria-rowindex={1}
+          >
+            {columns.map((column) => (
+              <HeaderCell
+                key={column.label}
+                column={column}
+                inView={inView}
+                sort={props.sort}
+                onSort={props.onSort}
+              />
+            ))}
+          </div>
+        }
       >
-        <div style={{ height: HEADER_HEIGHT + trackHeight, minWidth }}>
-          <div className={styles.pane} style={{ height: HEADER_HEIGHT + Math.min(viewHeight, trackHeight) }}>
+        {inView.map((row, position) => {
+          const index = start + position;
+          return (
             <div
-              className={headerStyles.header}
-              style={{ gridTemplateColumns, height: HEADER_HEIGHT }}
+              key={index}
+              id={index === cursor ? cursorId : undefined}
+              className={[styles.row, props.rowClass?.(row, index)].join(' ')}
+              style={{ gridTemplateColumns, height: ROW_HEIGHT }}
               role="row"
-              aria-rowindex={1}
+              aria-rowindex={index + 2}
+              aria-selected={index === cursor}
+              data-cursor={index === cursor}
+              onClick={() => {
+                move(() => ({ cursor: index }));
+                onOpen(row, 'click');
+              }}
             >
               {columns.map((column) => (
-                <HeaderCell
+                <div
                   key={column.label}
-                  column={column}
-                  inView={inView}
-                  sort={props.sort}
-                  onSort={props.onSort}
-                />
+                  className={styles.cell}
+                  role="gridcell"
+                  data-numeric={column.isNumeric}
+                >
+                  {column.cell(row, { index, inView })}
+                </div>
               ))}
             </div>
-            <div
-              className={styles.rows}
-              role="rowgroup"
-              style={{ translate: `0 ${start * ROW_HEIGHT - shownTop}px` }}
-            >
-              {inView.map((row, position) => {
-                const index = start + position;
-                return (
-                  <div
-                    key={index}
-                    id={index === cursor ? cursorId : undefined}
-                    className={[styles.row, props.rowClass?.(row, index)].join(' ')}
-                    style={{ gridTemplateColumns, height: ROW_HEIGHT }}
-                    role="row"
-                    aria-rowindex={index + 2}
-                    aria-selected={index === cursor}
-                    data-cursor={index === cursor}
-                    onClick={() => {
-                      move(() => ({ cursor: index }));
-                      onOpen(row, 'click');
-                    }}
-                  >
-                    {columns.map((column) => (
-                      <div
-                        key={column.label}
-                        className={styles.cell}
-                        role="gridcell"
-                        data-numeric={column.isNumeric}
-                      >
-                        {column.cell(row, { index, inView })}
-                      </div>
-                    ))}
-                  </div>
-                );
-              })}
-            </div>
-          </div>
-        </div>
-      </div>
+          );
+        })}
+      </GridScroller>
       {props.children}
     </div>
   );

@@ -1,7 +1,7 @@
 import type { RecordKind } from '@shared/contract/records.ts';
-import { useEffect, useRef, type MouseEvent } from 'react';
+import { useRef, type MouseEvent } from 'react';
 import { valueAttributes } from '../filter/filter-value.ts';
-import { FOCUS_IDS, moveFocus } from '../keys/focus.ts';
+import { moveFocus } from '../keys/focus.ts';
 import { hasPrimaryModifier } from '../keys/keys.ts';
 import { setSort, useSelection } from '../state/lists.ts';
 import { advance } from '../state/live.ts';
@@ -9,6 +9,7 @@ import { isSameListing, isSelected } from '../state/selection.ts';
 import { ColumnMenu } from './ColumnMenu.tsx';
 import { EmptyList, FailedList } from './EmptyList.tsx';
 import { GridHeader } from './GridHeader.tsx';
+import { GridScroller } from './GridScroller.tsx';
 import { useListKeys } from './list-keys.ts';
 import { LiveTail } from './LiveTail.tsx';
 import { resetColumns, useRecordTable, type RecordColumns } from './record-table.ts';
@@ -47,10 +48,6 @@ export function RecordGrid({ kind, label, columns }: RecordGridProps) {
   }
   useListKeys(selecting, list.rowsPerView, showNew);
 
-  useEffect(() => {
-    if (document.activeElement === document.body) moveFocus('list');
-  }, []);
-
   const hasPositions = selection && list.loaded && isSameListing(selection.listing, list.loaded.listing);
   const cursorId = selection?.cursor.id;
   const widths = table.getVisibleLeafColumns().map((column) => column.getSize());
@@ -66,60 +63,49 @@ export function RecordGrid({ kind, label, columns }: RecordGridProps) {
 
   return (
     <div className={styles.frame} data-outdated={list.isOutdated}>
-      <div
+      <GridScroller
         ref={scroller}
-        id={FOCUS_IDS.list}
-        className={styles.scroller}
-        role="grid"
-        tabIndex={0}
         aria-label={label}
         aria-rowcount={list.rowCount === undefined ? -1 : list.rowCount + 1}
         aria-multiselectable
         aria-busy={list.isOutdated}
         aria-activedescendant={list.shownRows.some(({ id }) => id === cursorId) ? CURSOR_ID : undefined}
+        layout={list}
+        minWidth={table.getTotalSize()}
+        header={<GridHeader table={table} style={{ gridTemplateColumns, height: HEADER_HEIGHT }} />}
       >
-        <div style={{ height: HEADER_HEIGHT + list.trackHeight, minWidth: table.getTotalSize() }}>
-          <div
-            className={styles.pane}
-            style={{ height: HEADER_HEIGHT + Math.min(list.viewHeight, list.trackHeight) }}
-          >
-            <GridHeader table={table} style={{ gridTemplateColumns, height: HEADER_HEIGHT }} />
-            <div className={styles.rows} role="rowgroup" style={{ translate: `0 ${-list.overhang}px` }}>
-              {table.getRowModel().rows.map((row, position) => {
-                const index = list.firstShown + position;
-                return (
-                  <div
-                    key={row.id}
-                    id={row.id === cursorId ? CURSOR_ID : undefined}
-                    className={styles.row}
-                    style={{ gridTemplateColumns, height: ROW_HEIGHT }}
-                    role="row"
-                    aria-rowindex={index + 2}
-                    aria-selected={hasPositions ? isSelected(selection, index) : row.id === cursorId}
-                    data-cursor={row.id === cursorId}
-                    onMouseDown={(event) => {
-                      // On the press, since under a live tail another row may lie here by the release.
-                      if (event.button === 0) selecting.moveTo(index, modeOf(event));
-                    }}
-                  >
-                    {row.getVisibleCells().map((cell) => (
-                      <div
-                        key={cell.id}
-                        className={styles.cell}
-                        role="gridcell"
-                        data-numeric={cell.column.columnDef.meta?.isNumeric}
-                        {...valueAttributes(cell.column.columnDef.meta?.filterValue?.(row.original))}
-                      >
-                        <table.FlexRender cell={cell} />
-                      </div>
-                    ))}
-                  </div>
-                );
-              })}
+        {table.getRowModel().rows.map((row, position) => {
+          const index = list.firstShown + position;
+          return (
+            <div
+              key={row.id}
+              id={row.id === cursorId ? CURSOR_ID : undefined}
+              className={styles.row}
+              style={{ gridTemplateColumns, height: ROW_HEIGHT }}
+              role="row"
+              aria-rowindex={index + 2}
+              aria-selected={hasPositions ? isSelected(selection, index) : row.id === cursorId}
+              data-cursor={row.id === cursorId}
+              onMouseDown={(event) => {
+                // On the press, since under a live tail another row may lie here by the release.
+                if (event.button === 0) selecting.moveTo(index, modeOf(event));
+              }}
+            >
+              {row.getVisibleCells().map((cell) => (
+                <div
+                  key={cell.id}
+                  className={styles.cell}
+                  role="gridcell"
+                  data-numeric={cell.column.columnDef.meta?.isNumeric}
+                  {...valueAttributes(cell.column.columnDef.meta?.filterValue?.(row.original))}
+                >
+                  <table.FlexRender cell={cell} />
+                </div>
+              ))}
             </div>
-          </div>
-        </div>
-      </div>
+          );
+        })}
+      </GridScroller>
       <div className={styles.columnMenu}>
         <ColumnMenu table={table} onReset={() => resetColumns(kind)} />
       </div>
