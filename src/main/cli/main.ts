@@ -8,6 +8,7 @@ import { mcpCommand } from './mcp.ts';
 import { openWindow } from './open-window.ts';
 import { queryCommand } from './query.ts';
 import { serveCommand } from './serve.ts';
+import { statsCommand } from './stats.ts';
 import { warn } from './terminal.ts';
 import { triageCommand } from './triage.ts';
 
@@ -28,6 +29,7 @@ for (const command of [
   serveCommand(),
   queryCommand(),
   checkCommand(),
+  statsCommand(),
   triageCommand(),
   forwardCommand(),
   mcpCommand(),
