@@ -5,7 +5,7 @@ import { findFailure, listRecords, locateRecord } from '../store/list-queries.ts
 import { findDoubledServers } from '../store/overlap-query.ts';
 import type { QueryContext } from '../store/query-context.ts';
 import { serversByFile } from '../store/source-queries.ts';
-import { command, queryOn } from './call-kinds.ts';
+import { command, queryOn, RightOfWay } from './call-kinds.ts';
 import { addClients, findClients } from './clients.ts';
 import { defaultLogFolders } from './folders.ts';
 import { createInsightCalls } from './insight-calls.ts';
@@ -28,20 +28,21 @@ export function createCalls(
   status: ServiceCalls['status'],
 ): ServiceCalls {
   const query = queryOn(workspaces);
+  const way = new RightOfWay();
   const { settings } = userData;
 
   return {
     status,
     ...createInsightCalls(query),
     ...createTriageCalls(query, userData),
-    listRecords: query(listRecords),
+    listRecords: way.first(query(listRecords)),
     locateRecord: query((context, { scope, sort, id }) => locateRecord(context, scope, sort, id)),
     findFailure: query(findFailure),
     countRecords: query((context, { scope }) => countRecords(context, scope)),
     countNewer: query((context, { scope }) => countNewer(context, scope)),
-    countSlower: query(countSlower),
-    facets: query(facets),
-    histogram: query(histogram),
+    countSlower: way.after(query(countSlower)),
+    facets: way.after(query(facets)),
+    histogram: way.after(query(histogram)),
     suggestValues: query(suggestValues),
     getRecord: query(getRecord),
     findDoubledServers: query(findDoubledServers),

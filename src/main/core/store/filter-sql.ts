@@ -4,7 +4,7 @@ import { IS_FAILED } from './derived-columns.ts';
 import { OWN_DUPLICATE_STATUS, RECORD_STATUS, ROOT_ID } from './item-status.ts';
 import { IS_COPY } from './overlap-query.ts';
 import { argumentPattern, argumentWordPattern, searchable, valuePattern } from './search-text.ts';
-import { allOf, anyOf, sql, trusted, type Sql } from './sql.ts';
+import { allOf, anyOf, list, sql, trusted, type Sql } from './sql.ts';
 
 export { IS_FAILED };
 
@@ -26,8 +26,15 @@ export const FIELD_COLUMNS: Record<FieldKey, Sql> = {
 /** A duplicate's records answer to the item that took them over, and also to their own. */
 const OWN_COLUMNS: Partial<Record<FieldKey, Sql>> = { status: OWN_DUPLICATE_STATUS, item: sql`item_id` };
 
+/** Beyond ASCII, `lower` and a pattern disagree on which letters are the same. */
+const isPlainName = ([text = '', ...afterWildcards]: Pattern) =>
+  afterWildcards.length === 0 && /^[ -~]*$/.test(text);
+
+/** DuckDB compares each distinct value once, but runs a pattern on every row, which takes seven times as long. */
 export const matchesValue = (column: Sql, patterns: Pattern[]) =>
-  sql`regexp_full_match(${column}, ${valuePattern(patterns)}, 'i')`;
+  patterns.every(isPlainName)
+    ? sql`lower(${column}) IN (${list(patterns.map(([text = '']) => text.toLowerCase()))})`
+    : sql`regexp_full_match(${column}, ${valuePattern(patterns)}, 'i')`;
 
 const MEASURE_COLUMNS = { duration: sql`duration_ms`, size: sql`size` };
 
