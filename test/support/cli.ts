@@ -9,11 +9,11 @@ export const CLI = fileURLToPath(new URL('../../out/main/cli.js', import.meta.ur
 /** Root may read anything, so a test of permissions takes that right away. */
 const WITHOUT_ROOT_RIGHTS = ['setpriv', '--bounding-set=-dac_override,-dac_read_search'];
 
-/** Starts the built command line. */
-export function startCli(args, { env = {}, obeyPermissions = false } = {}) {
+/** Starts the built command line. `through` is a program, with its arguments, that starts it in turn. */
+export function startCli(args, { env = {}, obeyPermissions = false, through = [] } = {}) {
   useTempHome();
   const prefix = obeyPermissions && process.getuid() === 0 ? WITHOUT_ROOT_RIGHTS : [];
-  const [command, ...rest] = [...prefix, process.execPath, CLI, ...args];
+  const [command, ...rest] = [...through, ...prefix, process.execPath, CLI, ...args];
   const child = spawn(command, rest, { env: { ...process.env, ...env } });
   const output = { stdout: '', stderr: '' };
   child.stdout.setEncoding('utf8').on('data', (text) => (output.stdout += text));

@@ -1,5 +1,5 @@
 import type { ExportRequest } from '@shared/contract/queries.ts';
-import { streamLocations, type Extract } from '../store/export-queries.ts';
+import { isFollowing, streamLocations, type Extract } from '../store/export-queries.ts';
 import type { QueryContext } from '../store/query-context.ts';
 import { rereadLines } from '../tail/reread.ts';
 import type { ReadLine } from './columns.ts';
@@ -19,7 +19,8 @@ const LINE_FEED = Buffer.from('\n');
 /** Reads each record from its file again, since the index holds only what is needed to find it. */
 async function* readLines(context: QueryContext, request: Export): AsyncGenerator<ReadLine[]> {
   for await (const locations of streamLocations(context, request)) {
-    for (const piece of inPieces(locations)) yield withPrivacy(await rereadLines(piece), request);
+    for (const piece of inPieces(locations))
+      yield withPrivacy(await rereadLines(piece, isFollowing(request)), request);
   }
 }
 

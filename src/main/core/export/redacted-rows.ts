@@ -1,6 +1,6 @@
 import type { RecordRow } from '@shared/contract/records.ts';
 import { findEnvelopeError } from '../formats/soft-error.ts';
-import { streamLocatedRows, type Extract, type LocatedRow } from '../store/export-queries.ts';
+import { isFollowing, streamLocatedRows, type Extract, type LocatedRow } from '../store/export-queries.ts';
 import type { QueryContext } from '../store/query-context.ts';
 import { SUMMARY_LENGTH, toRecordRow } from '../store/record-rows.ts';
 import { flattenArguments } from '../store/search-text.ts';
@@ -25,6 +25,7 @@ function redactedRow({ row, softError, bytes }: LocatedRow & { bytes: Buffer }):
 /** Rows whose summaries are made anew from the lines, since those in the index were cut unredacted. */
 export async function* streamRedactedRows(context: QueryContext, extract: Extract) {
   for await (const rows of streamLocatedRows(context, extract)) {
-    for (const piece of inPieces(rows)) yield (await rereadLines(piece)).map(redactedRow);
+    for (const piece of inPieces(rows))
+      yield (await rereadLines(piece, isFollowing(extract))).map(redactedRow);
   }
 }

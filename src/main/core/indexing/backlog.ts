@@ -7,6 +7,12 @@ export interface Waiting {
   priority: number;
 }
 
+/** A file in a batch, and how many of its bytes to read. */
+export interface Portion {
+  file: FoundFile;
+  budget: number;
+}
+
 /** The first batch is small so that rows show at once. Later ones grow until they span several row groups. */
 const BATCH_BYTES = { first: 2 * 2 ** 20, max: 64 * 2 ** 20, growth: 3 };
 const MAX_BATCH_FILES = 2000;
@@ -46,7 +52,7 @@ export class Backlog {
   }
 
   /** The files stay busy until `finish`. */
-  takeBatch(): { file: FoundFile; budget: number }[] {
+  takeBatch(): Portion[] {
     const free = [...this.#waiting.values()].filter(({ file }) => !this.#busy.has(file.path));
     const batch = [];
     let room = this.#batchBytes;

@@ -1,9 +1,10 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import type { FileState } from '../store/file-state.ts';
 import type { Store } from '../store/store.ts';
+import { errorCode } from '../tail/causes.ts';
 import type { FoundFile } from '../tail/scan.ts';
-import { isSameStamp } from '../tail/stamp.ts';
-import { Backlog, recencyOf } from './backlog.ts';
+import { isSameStamp, type Stamp } from '../tail/stamp.ts';
+import { Backlog, recencyOf, type Portion } from './backlog.ts';
 import type { FileTask } from './read-file.ts';
 import { READER_THREADS, ReaderPool } from './reader-pool.ts';
 
@@ -37,6 +38,8 @@ export class Indexer {
   readonly #distrusted = new Set<string>();
   /** The last generations of deleted files, so that a file that comes back gives its records new ids. */
   readonly #retired = new Map<string, number>();
+  /** Files that took their reader down. Another try is of no use until they change. */
+  readonly #crashedAt = new Map<string, Stamp>();
   #isRemoving = false;
 
   constructor(store: Store, onChange: () => void) {
@@ -84,6 +87,8 @@ export class Indexer {
   #enqueue(file: FoundFile, isCatchUp = false) {
     const { path, stamp } = file;
     this.#toRemove.delete(path);
+    const crashedAt = this.#crashedAt.get(path);
+    if (crashedAt && isSameStamp(crashedAt, stamp)) return;
     const state = this.#store.files.get(path);
     const isRetry = this.unreadable.has(path);
     const isUnchanged =
@@ -115,7 +120,7 @@ export class Indexer {
     if (this.#isRemoving) return undefined;
     if (this.#toRemove.size > 0) return this.#jobs.size === 0 ? () => this.#remove() : undefined;
     const batch = this.#backlog.takeBatch();
-    return batch.length > 0 ? () => this.#load(batch) : undefined;
+    return batch.length > 0 ? () => this.#loadAroundCrashes(batch) : undefined;
   }
 
   async #untilDone(work: () => Promise<void>) {
@@ -150,7 +155,7 @@ export class Indexer {
     this.#isRemoving = false;
   }
 
-  #taskFor({ file: { path, source }, budget }: { file: FoundFile; budget: number }): FileTask {
+  #taskFor({ file: { path, source }, budget }: Portion): FileTask {
     const state = this.#store.files.get(path);
     const previous = this.#distrusted.has(path) ? undefined : state;
     return {
@@ -162,7 +167,27 @@ export class Indexer {
     };
   }
 
-  async #load(batch: { file: FoundFile; budget: number }[]) {
+  /** Halves a batch until the file that crashes a reader stands alone. */
+  async #loadAroundCrashes(batch: Portion[]) {
+    try {
+      await this.#load(batch);
+    } catch (error) {
+      const [first, second] = batch;
+      if (!first || errorCode(error) !== 'ERR_WORKER_OUT_OF_MEMORY') throw error;
+      if (second) {
+        await this.#loadAroundCrashes(batch.slice(0, batch.length / 2));
+        await this.#loadAroundCrashes(batch.slice(batch.length / 2));
+        return;
+      }
+      const { path, stamp } = first.file;
+      this.#crashedAt.set(path, stamp);
+      this.unreadable.set(path, 'Its reader crashed for lack of memory. It is tried again when it changes.');
+      this.#behind.delete(path);
+      this.#backlog.finish(path);
+    }
+  }
+
+  async #load(batch: Portion[]) {
     const { read, failed, ...batches } = await this.#readers.read(batch.map((item) => this.#taskFor(item)));
     const files = read.map(({ state }) => state);
     const dropped = files.flatMap(({ path, generation }): FileState | [] => {

@@ -20,6 +20,9 @@ export interface Extract extends Pick<ExportRequest, 'scope' | 'selection' | 'wi
   completeOnly?: boolean;
 }
 
+/** A follower prints what is complete, and must outlive the rotation of a file that it is printing. */
+export const isFollowing = ({ completeOnly, after }: Extract) => completeOnly === true || after !== undefined;
+
 export type ExportedLine = LineLocation & Pick<RecordRow, 'outcome'> & { softError: string | null };
 
 async function selectionSql(
@@ -41,15 +44,12 @@ async function selectionSql(
   return anyOf(parts);
 }
 
-async function extractSql(
-  context: QueryContext,
-  { scope, selection, limit, after, completeOnly, withCallsAround }: Extract,
-): Promise<Sql> {
+async function extractSql(context: QueryContext, extract: Extract): Promise<Sql> {
+  const { scope, selection, limit, after, withCallsAround } = extract;
   const selected = selection ? [await selectionSql(context, scope, selection)] : [];
-  const complete =
-    completeOnly || after !== undefined
-      ? [sql`${COMPLETED_SEQ} BETWEEN ${(after ?? 0) + 1} AND ${scope.asOf.sequence}`]
-      : [];
+  const complete = isFollowing(extract)
+    ? [sql`${COMPLETED_SEQ} BETWEEN ${(after ?? 0) + 1} AND ${scope.asOf.sequence}`]
+    : [];
   const where = allOf([...complete, await context.where(scope), ...selected]);
   if (withCallsAround) return andCallsAround(where);
   if (limit === undefined) return where;

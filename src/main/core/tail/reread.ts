@@ -1,7 +1,7 @@
 import { open } from 'node:fs/promises';
 import { crc32 } from 'node:zlib';
 import pLimit from 'p-limit';
-import { causeOf } from './causes.ts';
+import { causeOf, isMissing } from './causes.ts';
 import type { Extent } from './lines.ts';
 
 export interface LineLocation extends Extent {
@@ -53,8 +53,11 @@ async function readInto(file: string, lines: (Extent & { bytes: Buffer })[]) {
   }
 }
 
-/** Adds to each location the bytes that were indexed there, or throws a StaleFileError. */
-export async function rereadLines<Location extends LineLocation>(locations: Location[]) {
+/**
+ * Adds to each location the bytes that were indexed there, or throws a StaleFileError.
+ * With `skipsGone`, a line whose file was rotated, truncated or deleted meanwhile is left out instead.
+ */
+export async function rereadLines<Location extends LineLocation>(locations: Location[], skipsGone = false) {
   const lines = locations.map((location) => ({
     ...location,
     bytes:
@@ -67,16 +70,22 @@ export async function rereadLines<Location extends LineLocation>(locations: Loca
     if (group) group.push(line);
     else byFile.set(line.file, [line]);
   }
+  const gone = new Set<Location>();
   await pLimit(OPEN_FILES).map(byFile, async ([file, group]) => {
-    await readInto(file, group).catch((error: unknown) => {
-      throw new StaleFileError(file, `${file} cannot be read. ${causeOf(error)}`);
-    });
-    if (group.some(({ bytes, checksum }) => crc32(bytes) !== checksum)) {
+    const changed = await readInto(file, group).then(
+      () => group.filter(({ bytes, checksum }) => crc32(bytes) !== checksum),
+      (error: unknown) => {
+        if (skipsGone && isMissing(error)) return group;
+        throw new StaleFileError(file, `${file} cannot be read. ${causeOf(error)}`);
+      },
+    );
+    if (changed.length > 0 && !skipsGone) {
       throw new StaleFileError(
         file,
         `${file} has changed since it was indexed. It is read afresh; try again.`,
       );
     }
+    for (const line of changed) gone.add(line);
   });
-  return lines;
+  return lines.filter((line) => !gone.has(line));
 }
