@@ -1,4 +1,4 @@
-import { cp, mkdir, readdir } from 'node:fs/promises';
+import { mkdir, readdir } from 'node:fs/promises';
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
@@ -10,24 +10,13 @@ const isWindows = process.platform === 'win32';
 
 /** A repository of the files as they are now, committed or not. */
 async function commitSources(repository) {
-  const listed = await runProgram(['git', 'ls-files', '-z', '--cached', '--others', '--exclude-standard'], {
-    cwd: ROOT,
-  });
-  for (const file of listed.split('\0').filter((name) => name && existsSync(join(ROOT, name)))) {
-    await cp(join(ROOT, file), join(repository, file));
-  }
-  const git = [
-    'git',
-    '-c',
-    'user.name=test',
-    '-c',
-    'user.email=test@example.com',
-    '-c',
-    'commit.gpgsign=false',
-  ];
-  for (const args of [['init'], ['add', '.'], ['commit', '-m', 'Sources']]) {
-    await runProgram([...git, ...args], { cwd: repository });
-  }
+  const settings = ['user.name=test', 'user.email=test@example.com', 'commit.gpgsign=false'].flatMap(
+    (setting) => ['-c', setting],
+  );
+  const git = ['git', ...settings, `--git-dir=${join(repository, '.git')}`, `--work-tree=${ROOT}`];
+  await runProgram(['git', 'init', repository]);
+  await runProgram([...git, 'add', '.'], { cwd: ROOT });
+  await runProgram([...git, 'commit', '-m', 'Sources'], { cwd: ROOT });
 }
 
 /** Each returns what follows `npm install -g`. */
