@@ -38,14 +38,13 @@ async function forward(words: string[], options: Options) {
         warn(error.message);
         process.exit();
       });
-      return status;
     }
     const first = await service.whenCaughtUp(async (status) => {
       await reportProblems(service, status);
-      return send(status);
+      await send(status);
+      return status;
     }, signal);
-    if (options.follow)
-      await follow(service, first, signal, async (status, after) => void (await send(status, after)));
+    if (options.follow) await follow(service, first, signal, send);
   }).finally(forwarder.close);
   warn(`Forwarded ${counted(sent, 'record')}.`);
 }
