@@ -9,7 +9,7 @@ import { createStore, patch, useStorePart } from './store.ts';
 interface Live {
   asOf: AsOf;
   workspaceId: number;
-  removals: number;
+  revision: number;
   isPaused: boolean;
   /** `asOf` has reached the end of the first load. */
   isLoaded: boolean;
@@ -18,8 +18,8 @@ interface Live {
 const present = (): AsOf => ({ sequence: statusStore.get().sequence, time: Date.now() });
 
 function startAfresh(): Live {
-  const { workspaceId, removals } = statusStore.get();
-  return { asOf: present(), workspaceId, removals, isPaused: false, isLoaded: false };
+  const { workspaceId, revision } = statusStore.get();
+  return { asOf: present(), workspaceId, revision, isPaused: false, isLoaded: false };
 }
 
 const liveStore = createStore(startAfresh());
@@ -30,9 +30,9 @@ export const advance = () => patch(liveStore, { asOf: present() });
 export const togglePaused = () => patch(liveStore, { isPaused: !liveStore.get().isPaused });
 
 statusStore.subscribe(() => {
-  const { workspaceId, removals } = statusStore.get();
+  const { workspaceId, revision } = statusStore.get();
   if (workspaceId !== liveStore.get().workspaceId) liveStore.set(startAfresh());
-  else if (removals !== liveStore.get().removals) patch(liveStore, { removals });
+  else if (revision !== liveStore.get().revision) patch(liveStore, { revision });
 });
 
 function noteEndOfLoad() {
@@ -57,7 +57,7 @@ export const useIsLoaded = () => useStorePart(liveStore, ({ isLoaded }) => isLoa
 
 /** Changes when earlier answers no longer hold, even under the same `asOf`. */
 export const useGeneration = () =>
-  useStorePart(liveStore, ({ workspaceId, removals }) => `${workspaceId}.${removals}`);
+  useStorePart(liveStore, ({ workspaceId, revision }) => `${workspaceId}.${revision}`);
 
 export function useScope(kind: RecordKind): Scope {
   const filter = useFilter();

@@ -34,8 +34,8 @@ export interface Status {
   sources: Source[];
   /** The sequence number of the record that was loaded last. */
   sequence: number;
-  /** Grows whenever records are taken out, which outdates results even under the same `asOf`. */
-  removals: number;
+  /** Grows when records go or change, and with each decision or rule. That outdates results under any `asOf`. */
+  revision: number;
   files: number;
   bytes: number;
   problems: number;

@@ -60,7 +60,7 @@ export class Workspace {
       workspaceId: this.#options.id,
       sources: ingestion.sources,
       sequence: store.sequence,
-      removals: store.removals,
+      revision: store.revision,
       files: files.length,
       bytes: files.reduce((sum, { stamp }) => sum + stamp.size, 0),
       problems: problems.count,

@@ -12,7 +12,8 @@ export interface QuerySource {
   scratch: ScratchTables;
   /** The last sequence number that is committed. */
   sequence: number;
-  removals: number;
+  /** Grows whenever the same query may give another answer. */
+  revision: number;
   /** Grows whenever a record gets other text under the same sequence number. */
   rewrites: number;
 }
@@ -86,7 +87,7 @@ export class QueryContext {
 
   /** A table of a query's rows, in their order, which later requests share. The query must keep to the scope's `asOf`. */
   kept(rows: Sql, { asOf }: Pick<Scope, 'asOf'>): Promise<Sql> {
-    return this.#acquire([rows, this.#source.removals], async (table) => {
+    return this.#acquire([rows, this.#source.revision], async (table) => {
       if (table.filledTo === undefined) await this.all(sql`CREATE OR REPLACE TABLE ${table.name} AS ${rows}`);
       table.filledTo = asOf.sequence;
     });

@@ -20,7 +20,7 @@ export class Store implements QuerySource {
   readonly scratch: ScratchTables;
   readonly files = new Map<string, FileState>();
   sequence = 0;
-  removals = 0;
+  revision = 0;
   rewrites = 0;
   rules: SoftErrorRule[] = [];
   #mirrored = { decisions: [] as StandingDecision[], entries: 0 };
@@ -78,14 +78,14 @@ export class Store implements QuerySource {
       const { sequence } = this;
       const { records, copies } = change;
       this.sequence += (records?.rows ?? 0) + (copies?.rows ?? 0);
-      if (change.dropped.length > 0 || change.withdrawn.length > 0) this.removals++;
+      if (change.dropped.length > 0 || change.withdrawn.length > 0) this.revision++;
       this.#checkpointWhenIdle((records?.bytes ?? 0) + (copies?.bytes ?? 0));
       if (
         change.dropped.some(isConverted) ||
         (copies?.rows && (await hasRewrites(this.database, sequence)))
       ) {
         this.rewrites++;
-        this.removals++;
+        this.revision++;
       }
     });
   }
@@ -96,7 +96,7 @@ export class Store implements QuerySource {
     await this.#commits(async () => {
       await this.database.transaction(deriveAgain(rules));
       this.rules = rules;
-      this.removals++;
+      this.revision++;
     });
   }
 
@@ -105,7 +105,7 @@ export class Store implements QuerySource {
     if (isDeepStrictEqual({ decisions, entries }, this.#mirrored)) return;
     await this.database.all(mirrorDecisions(decisions));
     this.#mirrored = { decisions, entries };
-    this.removals++;
+    this.revision++;
   }
 
   async query<Result>(signal: AbortSignal | undefined, work: (context: QueryContext) => Promise<Result>) {

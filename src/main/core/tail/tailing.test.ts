@@ -60,7 +60,7 @@ describe.each([
     await appendAndWait('\r');
     await appendAndWait('\n');
     expect(await viewer.rows()).toEqual(rows);
-    expect(await viewer.status()).toMatchObject({ sequence: 2, removals: 0 });
+    expect(await viewer.status()).toMatchObject({ sequence: 2, revision: 0 });
   });
 
   test('a record whose line goes on is taken back', async () => {
@@ -93,7 +93,7 @@ describe.each([
     const { file, append, shows, viewer } = await tail(large('big'));
     append(callsTo('more'));
     await shows('big', 'more');
-    expect(await viewer.status()).toMatchObject({ sequence: 2, removals: 0 });
+    expect(await viewer.status()).toMatchObject({ sequence: 2, revision: 0 });
     write(file, large('new') + callsTo('tail', 'longer'));
     await shows('new', 'tail', 'longer');
   });
@@ -103,7 +103,7 @@ describe.each([
     utimesSync(file, new Date(), new Date(Date.now() + 5000));
     write(join(logs, 'b.jsonl'), callsTo('second'));
     await shows('first', 'second');
-    expect(await viewer.status()).toMatchObject({ sequence: 2, removals: 0 });
+    expect(await viewer.status()).toMatchObject({ sequence: 2, revision: 0 });
   });
 
   test('a replaced file is read afresh', async () => {
@@ -152,6 +152,6 @@ describe.each([
     renameSync(`${logs}-away`, logs);
     append(callsTo('back'));
     await shows('first', 'back');
-    expect(await viewer.status()).toMatchObject({ problems: 0, removals: 0 });
+    expect(await viewer.status()).toMatchObject({ problems: 0, revision: 0 });
   });
 });
