@@ -1,5 +1,6 @@
 // A record as a row of a table, for CSV and Parquet alike.
-import { parseExactJson } from '@shared/exact-json.ts';
+import { isLosslessNumber } from 'lossless-json';
+import { parseJson } from '@tooltrail/writer/protocol/exact-json.ts';
 import type { JsonObject } from '../formats/json-line.ts';
 import type { ExportedLine } from '../store/export-queries.ts';
 
@@ -35,8 +36,10 @@ export const COLUMNS = [
   'instanceId',
 ];
 
-/** The line's fields, with the outcome and message that the viewer shows. Numbers are LosslessNumbers. */
+/** The line's fields, with the outcome and message that the viewer shows. Write them with `toJson`. */
 export function fieldsOf({ bytes, outcome, softError }: ReadLine): JsonObject {
-  const record = parseExactJson(bytes.toString('utf8')) as JsonObject;
+  const record = parseJson(bytes.toString('utf8')) as JsonObject;
   return { ...record, outcome, errorMessage: softError ?? record.errorMessage };
 }
+
+export const isNumber = (value: unknown) => typeof value === 'number' || isLosslessNumber(value);

@@ -1,6 +1,6 @@
 import { stringify as toCsv, type Options } from 'csv-stringify/sync';
-import { isLosslessNumber, stringify as toJson } from 'lossless-json';
-import { COLUMNS, fieldsOf, type ReadLine } from './columns.ts';
+import { toJson } from '@tooltrail/writer/protocol/exact-json.ts';
+import { COLUMNS, fieldsOf, isNumber, type ReadLine } from './columns.ts';
 
 /** Excel spills a longer cell into new rows, where a piece of it could start a formula. */
 const MAX_CELL_LENGTH = 32_000;
@@ -11,8 +11,8 @@ const OPTIONS: Options = { quoted_string: true, record_delimiter: 'windows' };
 
 function toCell(value: unknown): string | number | null {
   if (value === undefined || value === null) return null;
-  if (isLosslessNumber(value) && value.value.length <= MAX_EXACT_DIGITS) return Number(value.value);
-  const text = typeof value === 'string' ? value : (toJson(value) ?? '');
+  const text = typeof value === 'string' ? value : toJson(value);
+  if (isNumber(value) && text.length <= MAX_EXACT_DIGITS) return Number(text);
   const cut = text.length > MAX_CELL_LENGTH ? `${text.slice(0, MAX_CELL_LENGTH)}... [cut for CSV]` : text;
   // The library's own escaping misses a formula after white space, which spreadsheets trim on import.
   return /^([\t\r]|\s*[=+\-@＝＋－＠])/.test(cut) ? `'${cut}` : cut;

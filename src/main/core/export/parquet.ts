@@ -1,8 +1,8 @@
 import { ByteWriter, ParquetWriter, type SchemaElement } from 'hyparquet-writer';
-import { isLosslessNumber, stringify as toJson } from 'lossless-json';
 import { parseTimestamp } from '@shared/timestamp.ts';
+import { toJson } from '@tooltrail/writer/protocol/exact-json.ts';
 import type { JsonObject } from '../formats/json-line.ts';
-import { COLUMNS, fieldsOf, type ReadLine } from './columns.ts';
+import { COLUMNS, fieldsOf, isNumber, type ReadLine } from './columns.ts';
 
 interface ColumnType {
   element: Omit<SchemaElement, 'name'>;
@@ -10,11 +10,11 @@ interface ColumnType {
   convert: (value: unknown) => string | number | bigint | null;
 }
 
-const asNumber = (value: unknown) => (isLosslessNumber(value) ? Number(value.value) : null);
+const asNumber = (value: unknown) => (isNumber(value) ? Number(value.toString()) : null);
 
-const text = (convert: (value: unknown) => string | undefined): ColumnType => ({
+const text = (convert: (value: unknown) => string): ColumnType => ({
   element: { type: 'BYTE_ARRAY', converted_type: 'UTF8' },
-  convert: (value) => convert(value) ?? null,
+  convert,
 });
 
 const TEXT = text((value) => (typeof value === 'string' ? value : toJson(value)));

@@ -2,7 +2,7 @@
 import { asList, asObject, asText } from '@tooltrail/writer/protocol/messages.ts';
 import { endingOf } from '@tooltrail/writer/recording/ending.ts';
 import type { CallLog } from './call-log.ts';
-import { badTimestamp, elapsedMs, exactPart, instantOf, toExactJson } from './fields.ts';
+import { argumentsJsonOf, badTimestamp, elapsedMs, instantOf } from './fields.ts';
 import type { Format } from './format.ts';
 import { isJsonObject, readJsonLine, type JsonLine, type JsonObject } from './json-line.ts';
 
@@ -29,7 +29,7 @@ function readRequest(line: JsonLine, block: JsonObject, index: number, log: Call
     time,
     serverName,
     toolName,
-    argumentsJson: toExactJson(exactPart(line, (root) => blocksOf(root)[index]?.input)),
+    argumentsJson: argumentsJsonOf(line, (root) => blocksOf(root)[index]?.input),
     sessionId: asText(sessionId),
     more: { clientName: 'claude-code', clientVersion: asText(version), requestId: id },
   });

@@ -4,7 +4,7 @@ import { asObject, asText } from '@tooltrail/writer/protocol/messages.ts';
 import { cancelled, endingOf, type Ending } from '@tooltrail/writer/recording/ending.ts';
 import type { CallLog } from './call-log.ts';
 import { LineProblem } from './entry.ts';
-import { asLabel, badTimestamp, elapsedMs, exactPart, instantOf, toExactJson } from './fields.ts';
+import { argumentsJsonOf, asLabel, badTimestamp, elapsedMs, instantOf } from './fields.ts';
 import type { Format } from './format.ts';
 import { parseJsonLine, type JsonLine } from './json-line.ts';
 
@@ -52,7 +52,7 @@ function onRequest(context: Context, method: string, id: string | undefined, lin
     serverName,
     serverVersion,
     toolName: asLabel(params.name),
-    argumentsJson: line && toExactJson(exactPart(line, (root) => asObject(root.params).arguments)),
+    argumentsJson: line && argumentsJsonOf(line, (root) => asObject(root.params).arguments),
     sessionId,
     more: { clientName, clientVersion, requestId: line?.value.id ?? id },
   });

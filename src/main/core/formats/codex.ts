@@ -3,7 +3,7 @@ import { asObject, asText } from '@tooltrail/writer/protocol/messages.ts';
 import { endingOf, type Ending } from '@tooltrail/writer/recording/ending.ts';
 import type { CallLog } from './call-log.ts';
 import { LineProblem } from './entry.ts';
-import { asLabel, badTimestamp, exactPart, instantOf, toExactJson } from './fields.ts';
+import { argumentsJsonOf, asLabel, badTimestamp, instantOf } from './fields.ts';
 import type { Format } from './format.ts';
 import { isJsonObject, readJsonLine, type JsonLine, type JsonObject } from './json-line.ts';
 
@@ -54,7 +54,7 @@ function readEvent(line: JsonLine, log: CallLog) {
       time,
       serverName,
       toolName: asLabel(call.tool),
-      argumentsJson: toExactJson(exactPart(line, (root) => callIn(root)?.arguments)),
+      argumentsJson: argumentsJsonOf(line, (root) => callIn(root)?.arguments),
       sessionId,
       more: { clientName: 'codex', clientVersion: log.notes.version, requestId: id },
     },

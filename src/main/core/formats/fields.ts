@@ -1,9 +1,8 @@
 // Values as the formats find them in a line, which may be of any type.
-import { LosslessNumber } from 'lossless-json';
-import { parseExactJson } from '@shared/exact-json.ts';
 import { parseTimestamp } from '@shared/timestamp.ts';
+import { parseJson, toJson } from '@tooltrail/writer/protocol/exact-json.ts';
 import { LineProblem } from './entry.ts';
-import { isJsonObject, type JsonLine, type JsonObject } from './json-line.ts';
+import type { JsonLine, JsonObject } from './json-line.ts';
 
 export const shown = (value: unknown) => JSON.stringify(value).slice(0, 60);
 
@@ -31,17 +30,12 @@ function hasRoundedNumber(value: unknown): boolean {
   return false;
 }
 
-/** A part of a line. If it holds a number that a double cannot, all its numbers are LosslessNumbers. */
+/** A part of a line. An integer that a double cannot hold is a LosslessNumber. */
 export function exactPart({ text, value }: JsonLine, pick: (root: JsonObject) => unknown): unknown {
   const part = pick(value);
-  return hasRoundedNumber(part) ? pick(parseExactJson(text) as JsonObject) : part;
+  return hasRoundedNumber(part) ? pick(parseJson(text) as JsonObject) : part;
 }
 
-/** The library's own `stringify` takes any object with a key `isLosslessNumber` for a number. */
-export function toExactJson(value: unknown): string {
-  if (value instanceof LosslessNumber) return value.value;
-  if (Array.isArray(value)) return `[${value.map(toExactJson).join(',')}]`;
-  if (!isJsonObject(value)) return JSON.stringify(value ?? null);
-  const members = Object.entries(value).map(([key, part]) => `${JSON.stringify(key)}:${toExactJson(part)}`);
-  return `{${members.join(',')}}`;
-}
+/** A call's arguments as JSON, with every digit that the line has. */
+export const argumentsJsonOf = (line: JsonLine, pick: (root: JsonObject) => unknown) =>
+  toJson(exactPart(line, pick) ?? null);

@@ -1,4 +1,4 @@
-import { parseExactJson } from '@shared/exact-json.ts';
+import { parseJson } from '@tooltrail/writer/protocol/exact-json.ts';
 import { findRecord } from '../store/list-queries.ts';
 import type { QueryContext } from '../store/query-context.ts';
 import { rereadLines } from '../tail/reread.ts';
@@ -10,4 +10,4 @@ export async function getRecord(context: QueryContext, { id }: { id: string }) {
 }
 
 export const readFields = async (context: QueryContext, id: string) =>
-  parseExactJson((await getRecord(context, { id })).raw) as Record<string, unknown>;
+  parseJson((await getRecord(context, { id })).raw) as Record<string, unknown>;
