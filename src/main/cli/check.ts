@@ -1,8 +1,10 @@
 import { Command } from 'commander';
 import { MAX_PAGE_ROWS } from '@shared/contract/queries.ts';
 import type { Problem } from '@shared/contract/status.ts';
-import { describeProblem, pathOption, withService, type PathOptions } from './session.ts';
-import { counted, print, printJson } from './terminal.ts';
+import { countOf } from '@shared/counts.ts';
+import { pathOption, type PathOptions } from './arguments.ts';
+import { print, printJson } from './terminal.ts';
+import { describeProblem, withService } from './with-service.ts';
 
 async function check(options: PathOptions & { json?: boolean }) {
   await withService(options, async (service, signal) => {
@@ -19,7 +21,7 @@ async function check(options: PathOptions & { json?: boolean }) {
     const { files, records, problems } = report;
     if (problems.length > 0) process.exitCode = 1;
     if (options.json) return printJson(report);
-    const totals = [counted(files, 'file'), counted(records, 'record'), counted(problems.length, 'problem')];
+    const totals = [countOf(files, 'file'), countOf(records, 'record'), countOf(problems.length, 'problem')];
     await print([...problems.map(describeProblem), totals.join(', '), ''].join('\n'));
   });
 }

@@ -1,9 +1,9 @@
 import { Command, InvalidArgumentError } from 'commander';
 import { RequestError } from '@shared/contract/errors.ts';
-import type { Status } from '@shared/contract/status.ts';
-import { follow } from './follow.ts';
-import { pathOption, readFilter, reportProblems, withService, type PathOptions } from './session.ts';
-import { counted, showProgress, warn } from './terminal.ts';
+import { countOf } from '@shared/counts.ts';
+import { filterArgument, pathOption, readFilter, type PathOptions } from './arguments.ts';
+import { showProgress, warn } from './terminal.ts';
+import { withLogs } from './with-service.ts';
 
 interface Options extends PathOptions {
   endpoint?: string;
@@ -17,8 +17,6 @@ const PATIENCE_MS = { following: 300_000, once: 15_000 };
 
 async function forward(words: string[], options: Options) {
   const filter = readFilter(words);
-  const startedAt = Date.now();
-  const scopeAt = ({ sequence }: Status) => ({ filter, asOf: { sequence, time: startedAt } });
 
   // Loaded late, since no other command needs OpenTelemetry.
   const { openForwarder } = await import('../core/service/forwarding.ts');
@@ -28,31 +26,23 @@ async function forward(words: string[], options: Options) {
   });
 
   let sent = 0;
-  const onSent = (records: number) => showProgress(`Forwarded ${counted((sent += records), 'record')}`);
-  await withService({ path: options.path, live: options.follow }, async (service, signal) => {
-    async function send(status: Status, after?: number) {
-      const extract = { scope: scopeAt(status), after, completeOnly: options.follow };
-      await service.forward(forwarder, extract, signal, onSent).catch((error: unknown) => {
-        if (!signal.aborted || !(error instanceof Error)) throw error;
-        // Also after Ctrl+C the user needs the time to resume from. A request in flight must not hold the exit up.
-        warn(error.message);
-        process.exit();
-      });
-    }
-    const first = await service.whenCaughtUp(async (status) => {
-      await reportProblems(service, status);
-      await send(status);
-      return status;
-    }, signal);
-    if (options.follow) await follow(service, first, signal, send);
+  const onSent = (records: number) => showProgress(`Forwarded ${countOf((sent += records), 'record')}`);
+  await withLogs(options, async ({ service, asOf, after, signal }) => {
+    const extract = { scope: { filter, asOf }, after, isFollowing: options.follow };
+    await service.forward(forwarder, extract, signal, onSent).catch((error: unknown) => {
+      if (!signal.aborted || !(error instanceof Error)) throw error;
+      // Also after Ctrl+C the user needs the time to resume from. A request in flight must not hold the exit up.
+      warn(error.message);
+      process.exit();
+    });
   }).finally(forwarder.close);
-  warn(`Forwarded ${counted(sent, 'record')}.`);
+  warn(`Forwarded ${countOf(sent, 'record')}.`);
 }
 
 export const forwardCommand = () =>
   new Command('forward')
     .description('send calls as spans and reports as log records to an OpenTelemetry receiver')
-    .argument('[filter...]', 'filter text; put it after -- if it starts with -')
+    .addArgument(filterArgument())
     .addOption(pathOption())
     .option('--endpoint <url>', 'the receiver, without /v1/traces; default: OTEL_EXPORTER_OTLP_ENDPOINT')
     .option('--follow', 'keep sending new records')

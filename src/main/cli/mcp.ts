@@ -1,5 +1,5 @@
 import { Command } from 'commander';
-import { pathOption, type PathOptions } from './session.ts';
+import { pathOption, type PathOptions } from './arguments.ts';
 
 async function serve({ path, allowTriage = false }: PathOptions & { allowTriage?: boolean }) {
   // Loaded late, since no other command needs the MCP SDK.

@@ -1,11 +1,10 @@
 import { Command, InvalidArgumentError, Option } from 'commander';
-import type { Scope } from '@shared/contract/queries.ts';
-import type { Status } from '@shared/contract/status.ts';
-import type { Export, Service } from '../core/service/service-api.ts';
-import { follow } from './follow.ts';
-import { pathOption, readFilter, reportProblems, withService, type PathOptions } from './session.ts';
+import { countOf } from '@shared/counts.ts';
+import type { Export } from '../core/service/service-api.ts';
+import { filterArgument, pathOption, readFilter, type PathOptions } from './arguments.ts';
 import { tableHeader, tableRow } from './table.ts';
-import { counted, print, showProgress, warn } from './terminal.ts';
+import { print, showProgress, warn } from './terminal.ts';
+import { withLogs, type Round } from './with-service.ts';
 
 const FORMATS = ['table', 'jsonl', 'csv', 'parquet'] as const;
 type Format = (typeof FORMATS)[number];
@@ -31,67 +30,57 @@ function defaultFormat(out: string | undefined): Format {
   return (['csv', 'parquet'] as const).find((format) => out.toLowerCase().endsWith(`.${format}`)) ?? 'jsonl';
 }
 
-function checkParquet({ out, follow, count }: QueryOptions) {
+function checkParquet({ out, follow }: QueryOptions) {
   if (follow) throw new InvalidArgumentError('A Parquet file has to end, so --follow writes jsonl or csv.');
-  if (out === undefined && !count && process.stdout.isTTY)
+  if (out === undefined && process.stdout.isTTY)
     throw new InvalidArgumentError('Parquet is no text for a terminal. Name a file with --out.');
 }
 
-async function printRecords(service: Service, extract: Extract, format: Format, signal: AbortSignal) {
+async function printRecords({ service, signal }: Round, extract: Extract, format: Format) {
   if (format !== 'table') return service.exportTo({ ...extract, format }, print, signal);
   if (extract.after === undefined) await print(tableHeader());
   await service.forEachRows(extract, (rows) => print(rows.map(tableRow).join('')), signal);
 }
 
-async function saveRecords(
-  service: Service,
-  extract: Extract,
-  format: Format,
-  out: string,
-  signal: AbortSignal,
-) {
-  if (format === 'table')
-    throw new InvalidArgumentError('--out writes jsonl, csv or parquet. To save a table, use > FILE.');
+async function saveRecords({ service, signal }: Round, request: Export, out: string) {
   const onProgress = (done: number, total: number) => showProgress(`Exporting… ${done} of ${total}`);
-  const records = await service.exportToFile({ ...extract, format }, out, { signal, onProgress });
+  const records = await service.exportToFile(request, out, { signal, onProgress });
   const source = await service.sourceWatching(out);
   if (source) warn(`${out} is inside the watched folder ${source}, which will now show these records twice.`);
-  if (process.stderr.isTTY) warn(`Wrote ${counted(records, 'record')} to ${out}.`);
+  if (process.stderr.isTTY) warn(`Wrote ${countOf(records, 'record')} to ${out}.`);
+}
+
+/** Refuses a wrong call before any log is read. */
+function chooseOutput(options: QueryOptions): (round: Round, extract: Extract) => Promise<void> {
+  const { out, count, format = defaultFormat(out) } = options;
+  if (count) {
+    return async ({ service, signal }, { scope, limit = Infinity }) => {
+      const { matched } = await service.calls.countRecords({ scope }, signal);
+      await print(`${Math.min(matched, limit)}\n`);
+    };
+  }
+  if (format === 'parquet') checkParquet(options);
+  if (out === undefined) return (round, extract) => printRecords(round, extract, format);
+  if (format === 'table')
+    throw new InvalidArgumentError('--out writes jsonl, csv or parquet. To save a table, use > FILE.');
+  return (round, extract) => saveRecords(round, { ...extract, format }, out);
 }
 
 async function query(words: string[], options: QueryOptions) {
   const filter = readFilter(words);
-  const { limit, out, redact } = options;
-  const format = options.format ?? defaultFormat(out);
-  if (format === 'parquet') checkParquet(options);
-  const scopeAt = ({ sequence }: Status): Scope => ({ filter, asOf: { sequence, time: startedAt } });
-  const startedAt = Date.now();
-
-  await withService({ path: options.path, live: options.follow }, async (service, signal) => {
-    const printed = await service.whenCaughtUp(async (status) => {
-      await reportProblems(service, status);
-      const scope = scopeAt(status);
-      if (options.count) {
-        const { matched } = await service.calls.countRecords({ scope }, signal);
-        await print(`${Math.min(matched, limit ?? Infinity)}\n`);
-      } else if (out === undefined) {
-        await printRecords(service, { scope, limit, redact, completeOnly: options.follow }, format, signal);
-      } else {
-        await saveRecords(service, { scope, limit, redact }, format, out, signal);
-      }
-      return status;
-    }, signal);
-    if (!options.follow) return;
-    await follow(service, printed, signal, (status, after) =>
-      printRecords(service, { scope: scopeAt(status), after, redact }, format, signal),
-    );
+  const output = chooseOutput(options);
+  const { redact, follow: isFollowing } = options;
+  await withLogs(options, (round) => {
+    const { asOf, after } = round;
+    const limit = after === undefined ? options.limit : undefined;
+    return output(round, { scope: { filter, asOf }, after, limit, redact, isFollowing });
   });
 }
 
 export const queryCommand = () =>
   new Command('query')
     .description('print calls and reports, oldest first')
-    .argument('[filter...]', 'filter text; put it after -- if it starts with -')
+    .addArgument(filterArgument())
     .addOption(pathOption())
     .addOption(new Option('--format <format>', 'default: table on a terminal, else jsonl').choices(FORMATS))
     .option('--out <file>', 'write to a file, as csv or parquet if its name ends so, and else as jsonl')

@@ -1,8 +1,9 @@
 import { Command, InvalidArgumentError } from 'commander';
 import type { ServerComparison, ToolStats, VersionPair } from '@shared/contract/insights.ts';
-import { pathOption, readFilter, reportProblems, withService, type PathOptions } from './session.ts';
+import { filterArgument, pathOption, readFilter, type PathOptions } from './arguments.ts';
 import { comparisonTable, statsTable } from './stats-tables.ts';
 import { plainLine, print, printJson, warn } from './terminal.ts';
+import { withLogs } from './with-service.ts';
 
 interface StatsOptions extends PathOptions {
   json?: boolean;
@@ -44,21 +45,18 @@ function printComparison(servers: ServerComparison[], { json, compare }: StatsOp
 async function stats(words: string[], options: StatsOptions) {
   const filter = readFilter(words);
   const { compare } = options;
-  await withService(options, (service, signal) =>
-    service.whenCaughtUp(async (status) => {
-      await reportProblems(service, status);
-      const scope = { filter, asOf: { sequence: status.sequence, time: Date.now() } };
-      if (!compare) return printStats(await service.calls.toolStats({ scope }, signal), options);
-      const versions = compare === true ? undefined : compare;
-      return printComparison(await service.calls.compareVersions({ scope, versions }, signal), options);
-    }, signal),
-  );
+  await withLogs(options, async ({ service: { calls }, asOf, signal }) => {
+    const scope = { filter, asOf };
+    if (!compare) return printStats(await calls.toolStats({ scope }, signal), options);
+    const versions = compare === true ? undefined : compare;
+    return printComparison(await calls.compareVersions({ scope, versions }, signal), options);
+  });
 }
 
 export const statsCommand = () =>
   new Command('stats')
     .description('print figures for each tool, or what changed between two versions')
-    .argument('[filter...]', 'filter text; put it after -- if it starts with -')
+    .addArgument(filterArgument())
     .addOption(pathOption())
     .option(
       '--compare [a..b]',

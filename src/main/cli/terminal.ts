@@ -36,6 +36,3 @@ export function warn(message: string) {
   showProgress(null);
   process.stderr.write(`tooltrail: ${plainText(message)}\n`);
 }
-
-export const counted = (count: number, noun: string) =>
-  `${count.toLocaleString('en')} ${noun}${count === 1 ? '' : 's'}`;

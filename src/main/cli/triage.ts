@@ -1,10 +1,9 @@
 import { Argument, Command, InvalidArgumentError } from 'commander';
 import { DECIDED_STATUSES, type DecidedStatus, type Item } from '@shared/contract/triage.ts';
-import type { Status } from '@shared/contract/status.ts';
-import type { Service } from '../core/service/service-api.ts';
-import { pathOption, readFilter, reportProblems, withService, type PathOptions } from './session.ts';
+import { filterArgument, pathOption, readFilter, type PathOptions } from './arguments.ts';
 import { localTime, tableOf } from './table.ts';
 import { plainText, print, printJson, warn } from './terminal.ts';
+import { withLogs } from './with-service.ts';
 
 const ITEM_TABLE = tableOf<Item>([
   { title: 'ID', width: 12, text: ({ id }) => id },
@@ -23,21 +22,10 @@ const withIsoTimes = (item: Item) => ({
   lastSeen: new Date(item.lastSeen).toISOString(),
 });
 
-const onLogs = (
-  options: PathOptions,
-  work: (service: Service, status: Status, signal: AbortSignal) => Promise<void>,
-) =>
-  withService(options, (service, signal) =>
-    service.whenCaughtUp(async (status) => {
-      await reportProblems(service, status);
-      await work(service, status, signal);
-    }, signal),
-  );
-
 async function list(words: string[], options: PathOptions & { json?: boolean }) {
   const filter = readFilter(words);
-  await onLogs(options, async ({ calls }, { sequence }, signal) => {
-    const scope = { filter, asOf: { sequence, time: Date.now() } };
+  await withLogs(options, async ({ service: { calls }, asOf, signal }) => {
+    const scope = { filter, asOf };
     const items = await calls.listItems({ scope, offset: 0, limit: Number.MAX_SAFE_INTEGER }, signal);
     if (options.json) await printJson(items.map(withIsoTimes));
     else await print(ITEM_TABLE.header() + items.map(ITEM_TABLE.row).join(''));
@@ -45,7 +33,7 @@ async function list(words: string[], options: PathOptions & { json?: boolean }) 
 }
 
 const show = (id: string, options: PathOptions) =>
-  onLogs(options, async ({ calls }, _, signal) => print(plainText(await calls.itemMarkdown({ id }, signal))));
+  withLogs(options, async ({ service: { calls }, signal }) => print(plainText(await calls.itemMarkdown({ id }, signal))));
 
 interface SetOptions extends PathOptions {
   note?: string;
@@ -60,7 +48,7 @@ async function set(id: string, status: DecidedStatus, options: SetOptions) {
   }
   if (asOfNow && status !== 'resolved')
     throw new InvalidArgumentError('--as-of-now goes with the status resolved.');
-  await onLogs(options, async ({ calls }, _, signal) => {
+  await withLogs(options, async ({ service: { calls }, signal }) => {
     await calls.decide({ ids: [id], status, note, duplicateOf, asOfNow }, signal);
     if (process.stderr.isTTY) warn(`${id} is now ${status}.`);
   });
@@ -93,7 +81,7 @@ Examples:
   triage
     .command('list')
     .description('list the items that have a matching record, the most urgent first')
-    .argument('[filter...]', 'filter text; put it after -- if it starts with -')
+    .addArgument(filterArgument())
     .addOption(pathOption())
     .option('--json', 'print JSON')
     .action(list);

@@ -1,9 +1,4 @@
-const whole = new Intl.NumberFormat('en', { maximumFractionDigits: 0 });
-
-export const formatCount = (count: number) => whole.format(count);
-
-export const countOf = (count: number, noun: string) =>
-  `${formatCount(count)} ${noun}${count === 1 ? '' : 's'}`;
+export { countOf, formatCount } from '@shared/counts.ts';
 
 export function formatDuration(ms: number): string {
   if (ms < 999.5) return `${Math.round(ms)} ms`;

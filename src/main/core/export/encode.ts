@@ -1,5 +1,5 @@
 import type { ExportRequest } from '@shared/contract/queries.ts';
-import { isFollowing, streamLocations, type Extract } from '../store/export-queries.ts';
+import { streamLocations, type Extract } from '../store/export-queries.ts';
 import type { QueryContext } from '../store/query-context.ts';
 import { rereadLines } from '../tail/reread.ts';
 import type { ReadLine } from './columns.ts';
@@ -9,7 +9,7 @@ import { withPrivacy, type Privacy } from './redact.ts';
 
 export type Export = Extract & Privacy & Pick<ExportRequest, 'format'>;
 
-export interface Piece {
+interface Piece {
   bytes: Buffer;
   records: number;
 }
@@ -20,7 +20,7 @@ const LINE_FEED = Buffer.from('\n');
 async function* readLines(context: QueryContext, request: Export): AsyncGenerator<ReadLine[]> {
   for await (const locations of streamLocations(context, request)) {
     for (const piece of inPieces(locations))
-      yield withPrivacy(await rereadLines(piece, isFollowing(request)), request);
+      yield withPrivacy(await rereadLines(piece, request.isFollowing), request);
   }
 }
 

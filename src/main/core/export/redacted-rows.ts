@@ -1,6 +1,6 @@
 import type { RecordRow } from '@shared/contract/records.ts';
 import { findEnvelopeError } from '../formats/soft-error.ts';
-import { isFollowing, streamLocatedRows, type Extract, type LocatedRow } from '../store/export-queries.ts';
+import { streamLocatedRows, type Extract, type LocatedRow } from '../store/export-queries.ts';
 import type { QueryContext } from '../store/query-context.ts';
 import { SUMMARY_LENGTH, toRecordRow } from '../store/record-rows.ts';
 import { flattenArguments } from '../store/search-text.ts';
@@ -26,6 +26,6 @@ function redactedRow({ row, softError, bytes }: LocatedRow & { bytes: Buffer }):
 export async function* streamRedactedRows(context: QueryContext, extract: Extract) {
   for await (const rows of streamLocatedRows(context, extract)) {
     for (const piece of inPieces(rows))
-      yield (await rereadLines(piece, isFollowing(extract))).map(redactedRow);
+      yield (await rereadLines(piece, extract.isFollowing)).map(redactedRow);
   }
 }

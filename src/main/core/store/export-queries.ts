@@ -14,14 +14,11 @@ import { allOf, anyOf, sql, type Sql } from './sql.ts';
 export interface Extract extends Pick<ExportRequest, 'scope' | 'selection' | 'withCallsAround'> {
   /** Only the newest so many. */
   limit?: number;
-  /** Only those that became complete after this sequence number. */
+  /** A follower leaves out the calls that still wait for their answer, and the lines that have gone meanwhile. */
+  isFollowing?: boolean;
+  /** For a follower: only those that became complete after this sequence number. */
   after?: number;
-  /** Leaves out the calls that still wait for their answer. `after` implies it. */
-  completeOnly?: boolean;
 }
-
-/** A follower prints what is complete, and must outlive the rotation of a file that it is printing. */
-export const isFollowing = ({ completeOnly, after }: Extract) => completeOnly === true || after !== undefined;
 
 export type ExportedLine = LineLocation & Pick<RecordRow, 'outcome'> & { softError: string | null };
 
@@ -45,9 +42,9 @@ async function selectionSql(
 }
 
 async function extractSql(context: QueryContext, extract: Extract): Promise<Sql> {
-  const { scope, selection, limit, after, withCallsAround } = extract;
+  const { scope, selection, limit, isFollowing, after, withCallsAround } = extract;
   const selected = selection ? [await selectionSql(context, scope, selection)] : [];
-  const complete = isFollowing(extract)
+  const complete = isFollowing
     ? [sql`${COMPLETED_SEQ} BETWEEN ${(after ?? 0) + 1} AND ${scope.asOf.sequence}`]
     : [];
   const where = allOf([...complete, await context.where(scope), ...selected]);

@@ -1,6 +1,7 @@
 import { stringify } from 'lossless-json';
 import type { RecordRow } from '@shared/contract/records.ts';
 import type { ItemDetails } from '@shared/contract/triage.ts';
+import { countOf } from '@shared/counts.ts';
 import { createRedactor } from '@tooltrail/writer/redaction/redactor.ts';
 import { findRetries, newestRecordOf, surroundings } from '../store/evidence-queries.ts';
 import { findRecord } from '../store/list-queries.ts';
@@ -33,12 +34,11 @@ const labelled = (label: string, value: unknown, maxLength = MAX_LENGTH.prose) =
     ? [`${label}:`, codeBlock(cut(redactor.text(value), maxLength))]
     : [];
 
-const counted = (count: number, noun: string) => `${count} ${noun}${count === 1 ? '' : 's'}`;
 const isoTime = (time: number) => new Date(time).toISOString();
 
 function factsOf(item: ItemDetails, retries: { retried: number; succeeded: number } | undefined): string {
   const versions = item.versions.flatMap(({ value }) => (value === null ? [] : quoted(value)));
-  const occurrences = counted(item.count, item.kind === 'feedback' ? 'report' : 'failure');
+  const occurrences = countOf(item.count, item.kind === 'feedback' ? 'report' : 'failure');
   const facts = {
     Item: `${item.id} (${item.status})`,
     Server: quoted(item.server),
@@ -46,7 +46,7 @@ function factsOf(item: ItemDetails, retries: { retried: number; succeeded: numbe
     Tool: item.tool && quoted(item.tool),
     Type: item.type && quoted(item.type),
     Severity: item.severity && quoted(item.severity),
-    Seen: item.sessions > 0 ? `${occurrences} in ${counted(item.sessions, 'session')}` : occurrences,
+    Seen: item.sessions > 0 ? `${occurrences} in ${countOf(item.sessions, 'session')}` : occurrences,
     First: isoTime(item.firstSeen),
     Last: isoTime(item.lastSeen),
     'Next call of the tool': retries?.retried && `succeeded ${retries.succeeded} of ${retries.retried} times`,

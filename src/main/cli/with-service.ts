@@ -1,25 +1,12 @@
-import { Option } from 'commander';
+import type { AsOf } from '@shared/contract/queries.ts';
 import type { Problem, Status } from '@shared/contract/status.ts';
-import { parseFilter, requireTerms } from '@shared/filter/parse.ts';
 import type { Service } from '../core/service/service-api.ts';
+import type { PathOptions } from './arguments.ts';
+import { follow } from './follow.ts';
 import { plainLine, showProgress, warn } from './terminal.ts';
 
-export interface PathOptions {
-  path?: string[];
-}
-
-export const pathOption = () =>
-  new Option(
-    '-p, --path <path>',
-    'a log file or folder to read in place of the saved sources (repeatable)',
-  ).argParser((path: string, earlier: string[] | undefined) => [...(earlier ?? []), path]);
-
-/** Checks a filter before any log is read. */
-export function readFilter(words: string[]): string {
-  const filter = words.join(' ');
-  requireTerms(filter);
-  for (const { message } of parseFilter(filter).hints) warn(message);
-  return filter;
+interface ReadOptions extends PathOptions {
+  follow?: boolean;
 }
 
 export const describeProblem = ({ file, line, cause }: Problem) =>
@@ -30,7 +17,7 @@ const describeProgress = ({ indexing }: Status) =>
 
 /** Runs a command on the service. Ctrl+C aborts the signal, so that the command can leave nothing half done. */
 export async function withService(
-  { path, live = false }: PathOptions & { live?: boolean },
+  { path, follow: live = false }: ReadOptions,
   command: (service: Service, signal: AbortSignal) => Promise<void>,
 ) {
   // Loaded late, so that help and a wrong call do not wait for DuckDB.
@@ -47,8 +34,10 @@ export async function withService(
   const service = await openService({ paths: path, live });
   const warned = new Set<string>();
   const report = (status: Status) => {
-    for (const warning of status.warnings) if (!warned.has(warning)) warn(warning);
-    for (const warning of status.warnings) warned.add(warning);
+    for (const warning of status.warnings) {
+      if (!warned.has(warning)) warn(warning);
+      warned.add(warning);
+    }
     showProgress(describeProgress(status));
   };
   service.subscribe((event) => {
@@ -68,7 +57,7 @@ export async function withService(
 const WARNED_PROBLEMS = 5;
 
 /** Fails if a path that the user named is out of reach, since an empty result would mislead. Warns of the rest. */
-export async function reportProblems(service: Service, status: Status) {
+async function reportProblems(service: Service, status: Status) {
   const problems = await service.calls.listProblems({ offset: 0, limit: WARNED_PROBLEMS });
   const missing = status.mode === 'opened' && status.sources.find(({ state }) => state === 'unreachable');
   for (const problem of problems) warn(describeProblem(problem));
@@ -78,4 +67,27 @@ export async function reportProblems(service: Service, status: Status) {
   if (missing) throw new Error(`Cannot read ${plainLine(missing.path)}.`);
   if (status.files === 0 && status.problems === 0)
     warn('No log files were found. Name a file or folder with --path.');
+}
+
+export interface Round {
+  service: Service;
+  asOf: AsOf;
+  /** The sequence number that the round before reached. Undefined in the first. */
+  after: number | undefined;
+  signal: AbortSignal;
+}
+
+/** Does the work on all that the logs hold. With `follow`, it is done again whenever records arrive. */
+export function withLogs(options: ReadOptions, work: (round: Round) => Promise<void>) {
+  const time = Date.now();
+  return withService(options, async (service, signal) => {
+    const run = ({ sequence }: Status, after?: number) =>
+      work({ service, asOf: { sequence, time }, after, signal });
+    const first = await service.whenCaughtUp(async (status) => {
+      await reportProblems(service, status);
+      await run(status);
+      return status;
+    }, signal);
+    if (options.follow) await follow(service, first, signal, run);
+  });
 }
