@@ -31,4 +31,5 @@ export const checkCommand = () =>
     .description('list the lines and files that cannot be read; exits with 1 if there are any')
     .addOption(pathOption())
     .option('--json', 'print {files, records, problems: [{file, line, cause}]}')
+    .addHelpText('after', '\nExamples:\n  tooltrail check\n  tooltrail check --path ./logs --json')
     .action(check);

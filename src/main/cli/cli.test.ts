@@ -46,10 +46,19 @@ test.each([
   [['--limit', 'few'], 'whole number'],
   [['--format', 'xml'], 'jsonl'],
   [['--count', '--follow'], 'cannot be used with'],
+  [['--format', 'table', '--out', 'table.txt'], 'use > FILE'],
   [['--wrong'], 'unknown option'],
 ])('query %j is a wrong call', async (args, message) => {
   expect(await query(...args)).toEqual({ code: 2, stdout: '', stderr: expect.stringContaining(message) });
 });
+
+test.each(['', 'serve', 'query', 'check', 'stats', 'triage', 'triage set', 'forward', 'mcp'])(
+  'the help of "tooltrail %s" has examples',
+  async (command) => {
+    const { code, stdout } = await runCli(`${command} --help`.trim().split(' '));
+    expect({ code, stdout }).toEqual({ code: 0, stdout: expect.stringMatching(/^Examples?:\n.*tooltrail/m) });
+  },
+);
 
 test('a mistyped command is a wrong call, a mistyped key gets a hint, and a missing path fails', async () => {
   expect(await runCli(['qeury'])).toMatchObject({

@@ -20,11 +20,17 @@ const program = new Command('tooltrail')
   .argument('[path...]', 'open the window on these files and folders, or else on the saved sources')
   .enablePositionalOptions()
   .exitOverride()
+  .addHelpText(
+    'after',
+    `
+Examples:
+  tooltrail
+  tooltrail ./logs export.jsonl
+  tooltrail query is:failed since:24h
+  tooltrail query --help`,
+  )
   .action(openWindow);
 
-function addCommand(parent: Command, command: Command) {
-  parent.addCommand(command.copyInheritedSettings(parent));
-}
 for (const command of [
   serveCommand(),
   queryCommand(),
@@ -34,7 +40,7 @@ for (const command of [
   forwardCommand(),
   mcpCommand(),
 ])
-  addCommand(program, command);
+  program.addCommand(command.copyInheritedSettings(program));
 
 // A failed write also reaches its own callback, which is where it is handled.
 process.stdout.on('error', () => undefined);

@@ -32,7 +32,7 @@ export async function serve(paths: string[], { port = 0 }: { port?: number } = {
 
 export const serveCommand = () =>
   new Command('serve')
-    .description('Show the same interface in a browser, for logs in WSL, in a container or over SSH.')
+    .description('show the same interface in a browser, for logs in WSL, in a container or over SSH')
     .argument('[path...]', 'files and folders to show in place of the saved sources')
     .option('--port <number>', 'the port on 127.0.0.1 (default: a free one)', readPort)
     .addHelpText(

@@ -71,7 +71,7 @@ export function triageCommand() {
     .description('list, show and decide on feedback and recurring errors')
     .exitOverride()
     .addHelpText(
-      'after',
+      'afterAll',
       `
 Examples:
   tooltrail triage list status:new,regressed severity:high
