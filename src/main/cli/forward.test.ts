@@ -1,12 +1,12 @@
 import { once } from 'node:events';
-import { appendFileSync, cpSync } from 'node:fs';
+import { appendFileSync, cpSync, renameSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { join } from 'node:path';
 import { buffer } from 'node:stream/consumers';
 import { gunzipSync } from 'node:zlib';
 import { expect, onTestFinished, test } from 'vitest';
 import { runCli, startCli } from '@test/cli.ts';
-import { call, jsonl, logFolder, report, tempFolder } from '@test/logs.ts';
+import { call, jsonl, logFolder, report, SAMPLES, tempFolder } from '@test/logs.ts';
 
 const AS_JSON = { OTEL_EXPORTER_OTLP_PROTOCOL: 'http/json' };
 
@@ -176,4 +176,16 @@ test('--follow sends each new record once', async () => {
   child.kill('SIGINT');
   expect((await ended).code).toBe(0);
   expect(receiver.spans).toHaveLength(3);
+});
+
+test('--follow outlives the rotation of a file that it is sending', async () => {
+  const folder = manyCalls();
+  const receiver = await startReceiver((number) => {
+    if (number === 1) renameSync(join(folder, 'a.jsonl'), join(folder, 'a.1.jsonl'));
+  });
+  const { output } = startCli(['forward', '--follow', '-p', folder, '--endpoint', receiver.url], {
+    env: AS_JSON,
+  });
+  const distinctSpans = () => new Set(receiver.spans.map(({ spanId }) => spanId)).size;
+  await expect.poll(() => output.stderr || distinctSpans()).toBe(300);
 });

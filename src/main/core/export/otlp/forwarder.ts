@@ -75,13 +75,13 @@ export async function openForwarder(options: ForwardOptions) {
         for await (const rows of streamLocatedRows(context, extract)) {
           for (const piece of inPieces(rows)) {
             unsentSince = piece[0]?.row.time;
-            const lines = await rereadLines(piece);
+            const lines = await rereadLines(piece, extract.isFollowing);
             await sendPiece(
               lines.map((line) => toForwarded(line, hashOf(line))),
               signal,
             );
             unsentSince = piece.at(-1)?.row.time;
-            onSent(piece.length);
+            onSent(lines.length);
           }
         }
       } catch (error) {
