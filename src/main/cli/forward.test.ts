@@ -189,3 +189,19 @@ test('--follow outlives the rotation of a file that it is sending', async () => 
   const distinctSpans = () => new Set(receiver.spans.map(({ spanId }) => spanId)).size;
   await expect.poll(() => output.stderr || distinctSpans()).toBe(300);
 });
+
+test.each(['claude-code-transcript', 'claude-desktop-2025-metadata', 'codex-call-end', 'mcpcat'])(
+  'the calls of the %s sample have the same ids wherever it lies',
+  async (sample) => {
+    const moved = join(tempFolder(), 'moved');
+    cpSync(join(SAMPLES, sample), moved, { recursive: true });
+    const idsFrom = async (folder) => {
+      const receiver = await startReceiver();
+      await forward(receiver, folder);
+      return receiver.spans.map(({ spanId }) => spanId);
+    };
+    const ids = await idsFrom(join(SAMPLES, sample));
+    expect(ids).not.toEqual([]);
+    expect([...new Set(await idsFrom(moved))]).toEqual(ids);
+  },
+);

@@ -3,18 +3,27 @@ import { parseJson, toJson } from '@tooltrail/writer/protocol/exact-json.ts';
 import { createRedactor, redactRecord } from '@tooltrail/writer/redaction/redactor.ts';
 import type { ExportRequest } from '@shared/contract/queries.ts';
 import type { JsonObject } from '../formats/json-line.ts';
-import type { ExportedLine } from '../store/export-queries.ts';
+import { findEnvelopeError } from '../formats/soft-error.ts';
+import type { ExportedLine, LocatedRow } from '../store/export-queries.ts';
 
 export type Privacy = Pick<ExportRequest, 'redact' | 'omitResponses'>;
 
 const redactor = createRedactor();
 
-/** Redact before cutting: half of a secret is no longer recognised. */
-export const redactText = redactor.text;
-
-/** The fields of a record's line, redacted. Fragile numbers are LosslessNumbers, so write them with `toJson`. */
-export const redactedFields = (line: string): JsonObject =>
-  redactRecord(parseJson(line) as JsonObject, redactor);
+/**
+ * A record's fields, error message and user, redacted. The row's summary and arguments are not: the index has cut
+ * them, and half of a secret is no longer recognised. Write the fields with `toJson`.
+ */
+export function redactLine({ row, softError, bytes }: LocatedRow & { bytes: Buffer }) {
+  const fields = redactRecord(parseJson(bytes.toString('utf8')) as JsonObject, redactor);
+  const { errorMessage } = fields;
+  const logged = typeof errorMessage === 'string' ? (findEnvelopeError(errorMessage) ?? errorMessage) : null;
+  return {
+    row: { ...row, user: row.user && redactor.text(row.user) },
+    fields,
+    message: softError === null ? logged : redactor.text(softError),
+  };
+}
 
 function rewrite(line: string, { redact, omitResponses }: Privacy): string {
   const record = parseJson(line) as JsonObject;
@@ -29,6 +38,6 @@ export function withPrivacy<Line extends ExportedLine & { bytes: Buffer }>(lines
   return lines.map((line) => ({
     ...line,
     bytes: Buffer.from(rewrite(line.bytes.toString('utf8'), privacy)),
-    softError: privacy.redact && line.softError !== null ? redactText(line.softError) : line.softError,
+    softError: privacy.redact && line.softError !== null ? redactor.text(line.softError) : line.softError,
   }));
 }

@@ -48,6 +48,7 @@ function onRequest(context: Context, method: string, id: string | undefined, lin
   if (method !== 'tools/call') return;
   const { sessionId, serverVersion, clientName, clientVersion } = log.notes;
   log.begin(id, {
+    key: `${sessionId ?? serverName} ${time} ${id}`,
     time,
     serverName,
     serverVersion,

@@ -171,6 +171,22 @@ test("Claude Desktop's ids pair within one connection and one direction", async 
   expect(await viewer.problems()).toMatchObject([{ line: 10 }]);
 });
 
+test("a copy of Claude Desktop's log counts once", async () => {
+  const log = desktop(0, 'client', toolCall(1, 'sow')) + desktop(1, 'client', toolCall(2, 'sow'));
+  const logs = logFolder({ 'mcp-server-garden.log': log, 'backup/mcp-server-garden.log': log });
+  expect(await (await openViewer([logs])).tools()).toEqual(['sow', 'sow']);
+});
+
+test("Codex's calls with an empty id stay apart", async () => {
+  const ended = (tool, second) => ({
+    timestamp: at(second),
+    type: 'event_msg',
+    payload: { type: 'mcp_tool_call_end', call_id: '', invocation: { server: 'garden', tool } },
+  });
+  const viewer = await openViewer([logFolder({ 'a.jsonl': jsonl(ended('sow', 0), ended('water', 1)) })]);
+  expect(await viewer.tools()).toEqual(['sow', 'water']);
+});
+
 test('--follow prints a call once, when it is complete', async () => {
   const logs = logFolder({ 'a.jsonl': message('assistant', 0, use('sow')), 'own.jsonl': callsTo('own') });
   const { output } = startCli(['query', '--follow', '--path', logs]);

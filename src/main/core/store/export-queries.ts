@@ -66,21 +66,22 @@ async function* streamExtract<Row>(context: QueryContext, extract: Extract, colu
     ORDER BY time_ms, time_nanos, path, line_offset`);
 }
 
-export type LocatedRow = LineLocation & { softError: string | null; row: StoredRow };
+export type LocatedRow = LineLocation & { softError: string | null; callKey: string | null; row: StoredRow };
 
 export async function* streamLocatedRows(
   context: QueryContext,
   extract: Extract,
 ): AsyncGenerator<LocatedRow[]> {
-  const columns = sql`${ROW_COLUMNS}, ${LOCATION_COLUMNS}, soft_error AS softError`;
-  for await (const rows of streamExtract<StoredRow & ExportedLine>(context, extract, columns)) {
-    yield rows.map(({ file, offset, length, checksum, converted, softError, ...row }) => ({
+  const columns = sql`${ROW_COLUMNS}, ${LOCATION_COLUMNS}, soft_error AS softError, call_key AS callKey`;
+  for await (const rows of streamExtract<StoredRow & Omit<LocatedRow, 'row'>>(context, extract, columns)) {
+    yield rows.map(({ file, offset, length, checksum, converted, softError, callKey, ...row }) => ({
       file,
       offset,
       length,
       checksum,
       converted,
       softError,
+      callKey,
       row,
     }));
   }

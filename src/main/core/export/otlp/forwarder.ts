@@ -1,11 +1,11 @@
 import { createHash } from 'node:crypto';
-import { findEnvelopeError } from '../../formats/soft-error.ts';
+import type { JsonObject } from '../../formats/json-line.ts';
 import { streamLocatedRows, type Extract, type LocatedRow } from '../../store/export-queries.ts';
 import type { QueryContext } from '../../store/query-context.ts';
 import { messageOf } from '../../tail/causes.ts';
 import { rereadLines } from '../../tail/reread.ts';
 import { inPieces } from '../pieces.ts';
-import { redactedFields, redactText } from '../redact.ts';
+import { redactLine } from '../redact.ts';
 import { deliver } from './deliver.ts';
 import { openExporters, timeoutFromEnvironment } from './exporters.ts';
 import { toLogRecord, toSpan, type ForwardedRecord, type Payloads } from './signals.ts';
@@ -18,14 +18,15 @@ export interface ForwardOptions extends Payloads {
 }
 
 type Line = LocatedRow & { bytes: Buffer };
+type Hasher = (line: Line, fields: JsonObject) => string;
 
-/** Hashes lines that come in the order of time. The result does not depend on where a server's log lies. */
-function createHasher() {
+/** Hashes lines that come in the order of time. The result does not depend on where a log lies. */
+function createHasher(): Hasher {
   let [time, seen] = [NaN, new Map<string, number>()];
   const sha256 = (text: string | Buffer) => createHash('sha256').update(text).digest('hex').slice(0, 48);
-  return ({ row, bytes, converted }: Line) => {
-    // A client's call changes its line when the answer arrives, and keeps its id.
-    const hash = sha256(converted === null ? bytes : row.id);
+  return ({ row, bytes, callKey }, { requestId }) => {
+    // A client's request changes its line when the answer arrives, and keeps its key.
+    const hash = sha256(callKey !== null && requestId !== undefined ? callKey : bytes);
     if (row.time !== time) [time, seen] = [row.time, new Map<string, number>()];
     // Two calls can be alike to the last byte.
     const twins = seen.get(hash) ?? 0;
@@ -34,14 +35,9 @@ function createHasher() {
   };
 }
 
-function toForwarded(line: Line, hash: string): ForwardedRecord {
-  const fields = redactedFields(line.bytes.toString('utf8'));
-  const logged =
-    typeof fields.errorMessage === 'string'
-      ? (findEnvelopeError(fields.errorMessage) ?? fields.errorMessage)
-      : null;
-  const row = { ...line.row, user: line.row.user && redactText(line.row.user) };
-  return { row, fields, hash, message: line.softError === null ? logged : redactText(line.softError) };
+function toForwarded(line: Line, hashOf: Hasher): ForwardedRecord {
+  const redacted = redactLine(line);
+  return { ...redacted, hash: hashOf(line, redacted.fields) };
 }
 
 export type Forwarder = Awaited<ReturnType<typeof openForwarder>>;
@@ -77,7 +73,7 @@ export async function openForwarder(options: ForwardOptions) {
             unsentSince = piece[0]?.row.time;
             const lines = await rereadLines(piece, extract.isFollowing);
             await sendPiece(
-              lines.map((line) => toForwarded(line, hashOf(line))),
+              lines.map((line) => toForwarded(line, hashOf)),
               signal,
             );
             unsentSince = piece.at(-1)?.row.time;
