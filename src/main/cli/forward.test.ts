@@ -122,6 +122,21 @@ test('the environment sets endpoint, headers and compression, and protobuf is th
   expect(gunzipSync(receiver.requests[0].body).includes('tools/call find')).toBe(true);
 });
 
+test('a receiver for traces alone takes the calls, and reports are not dropped in silence', async () => {
+  const receiver = await startReceiver();
+  const env = {
+    ...AS_JSON,
+    OTEL_EXPORTER_OTLP_ENDPOINT: '',
+    OTEL_EXPORTER_OTLP_LOGS_ENDPOINT: '',
+    OTEL_EXPORTER_OTLP_TRACES_ENDPOINT: `${receiver.url}/spans`,
+  };
+  const run = (filter) => runCli(['forward', filter, '-p', shopLogs()], { env });
+  expect(await run('is:call')).toMatchObject({ code: 0 });
+  expect(await run('server:Shop')).toMatchObject({ code: 1, stderr: expect.stringContaining('is:call') });
+  expect(receiver.requests).toMatchObject([{ url: '/spans' }]);
+  expect(receiver.spans).toHaveLength(5);
+});
+
 test.each([
   [[], 'Name the receiver'],
   [['--endpoint', 'collector:4318'], 'must be a URL'],

@@ -2,7 +2,7 @@
 import { getNumberFromEnv, getStringFromEnv } from '@opentelemetry/core';
 import { RequestError } from '@shared/contract/errors.ts';
 
-export type Signal = 'traces' | 'logs';
+type Signal = 'traces' | 'logs';
 
 /** The exporters' own 10 s would give up on a receiver that is merely slow, and send the same again. */
 const TIMEOUT_MS = 60_000;
@@ -43,8 +43,7 @@ function configure(signal: Signal, endpoint: string | undefined) {
 
   // Without a usable address the exporters would send to a default one, which nobody asked for.
   const address = endpoint ?? setting(signal, 'ENDPOINT', getStringFromEnv);
-  if (address === undefined)
-    throw new RequestError('Name the receiver with --endpoint URL or OTEL_EXPORTER_OTLP_ENDPOINT.');
+  if (address === undefined) return undefined;
   if (!/^https?:\/\//i.test(address) || !URL.canParse(address)) {
     throw new RequestError(`The endpoint must be a URL such as http://localhost:4318, not ${address}.`);
   }
@@ -59,10 +58,13 @@ function configure(signal: Signal, endpoint: string | undefined) {
   };
 }
 
+/** The environment may name a receiver for one signal alone. */
 export async function openExporters(endpoint: string | undefined) {
   const [traces, logs] = [configure('traces', endpoint), configure('logs', endpoint)];
+  if (!traces && !logs)
+    throw new RequestError('Name the receiver with --endpoint URL or OTEL_EXPORTER_OTLP_ENDPOINT.');
   return {
-    traces: new (await traces.load.traces()).OTLPTraceExporter(traces.config),
-    logs: new (await logs.load.logs()).OTLPLogExporter(logs.config),
+    traces: traces && new (await traces.load.traces()).OTLPTraceExporter(traces.config),
+    logs: logs && new (await logs.load.logs()).OTLPLogExporter(logs.config),
   };
 }

@@ -40,6 +40,9 @@ function toForwarded(line: Line, hashOf: Hasher): ForwardedRecord {
   return { ...redacted, hash: hashOf(line, redacted.fields) };
 }
 
+const noReceiver = (records: string, signal: string, term: string) =>
+  new Error(`No receiver takes ${records}. Set OTEL_EXPORTER_OTLP_${signal}_ENDPOINT, or filter by ${term}.`);
+
 export type Forwarder = Awaited<ReturnType<typeof openForwarder>>;
 
 export async function openForwarder(options: ForwardOptions) {
@@ -47,14 +50,13 @@ export async function openForwarder(options: ForwardOptions) {
   const patienceMs = timeoutFromEnvironment('traces') ?? options.patienceMs;
 
   async function sendPiece(records: ForwardedRecord[], signal: AbortSignal) {
-    const spans = records.filter(({ row }) => row.kind === 'call').map((record) => toSpan(record, options));
-    await deliver(traces, spans, patienceMs, signal);
-    await deliver(
-      logs,
-      records.filter(({ row }) => row.kind === 'feedback').map(toLogRecord),
-      patienceMs,
-      signal,
-    );
+    const calls = records.filter(({ row }) => row.kind === 'call');
+    const reports = records.filter(({ row }) => row.kind === 'feedback');
+    if (!traces && calls.length > 0) throw noReceiver('calls', 'TRACES', 'is:feedback');
+    if (!logs && reports.length > 0) throw noReceiver('reports', 'LOGS', 'is:call');
+    const spans = calls.map((call) => toSpan(call, options));
+    if (traces) await deliver(traces, spans, patienceMs, signal);
+    if (logs) await deliver(logs, reports.map(toLogRecord), patienceMs, signal);
   }
 
   return {
@@ -87,6 +89,6 @@ export async function openForwarder(options: ForwardOptions) {
       }
     },
 
-    close: () => Promise.all([traces.shutdown(), logs.shutdown()]),
+    close: () => Promise.all([traces?.shutdown(), logs?.shutdown()]),
   };
 }
