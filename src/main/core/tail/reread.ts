@@ -14,8 +14,8 @@ export interface LineLocation extends Extent {
 export class StaleFileError extends Error {
   readonly file: string;
 
-  constructor(file: string, message: string) {
-    super(message);
+  constructor(file: string) {
+    super(`${file} has changed since it was indexed. It is read afresh; try again.`);
     this.file = file;
   }
 }
@@ -54,7 +54,7 @@ async function readInto(file: string, lines: (Extent & { bytes: Buffer })[]) {
 }
 
 /**
- * Adds to each location the bytes that were indexed there, or throws a StaleFileError.
+ * Adds to each location the bytes that were indexed there. Throws a StaleFileError if they have changed.
  * With `skipsGone`, a line whose file was rotated, truncated or deleted meanwhile is left out instead.
  */
 export async function rereadLines<Location extends LineLocation>(locations: Location[], skipsGone = false) {
@@ -76,15 +76,10 @@ export async function rereadLines<Location extends LineLocation>(locations: Loca
       () => group.filter(({ bytes, checksum }) => crc32(bytes) !== checksum),
       (error: unknown) => {
         if (skipsGone && isMissing(error)) return group;
-        throw new StaleFileError(file, `${file} cannot be read. ${causeOf(error)}`);
+        throw new Error(`${file} cannot be read. ${causeOf(error)}`, { cause: error });
       },
     );
-    if (changed.length > 0 && !skipsGone) {
-      throw new StaleFileError(
-        file,
-        `${file} has changed since it was indexed. It is read afresh; try again.`,
-      );
-    }
+    if (changed.length > 0 && !skipsGone) throw new StaleFileError(file);
     for (const line of changed) gone.add(line);
   });
   return lines.filter((line) => !gone.has(line));

@@ -149,6 +149,7 @@ describe.each([
     await expect.poll(async () => (await viewer.status()).sources[0].state).toBe('unreachable');
     expect(await viewer.tools()).toEqual(['first']);
     expect(await viewer.problems()).toMatchObject([{ file: logs }]);
+    await expect(viewer.lines()).rejects.toThrow('cannot be read');
     renameSync(`${logs}-away`, logs);
     append(callsTo('back'));
     await shows('first', 'back');
