@@ -144,6 +144,16 @@ onPosix('what cannot be read is named, and the rest is shown', async () => {
   expect(linesOf((await run()).stdout)).toHaveLength(3);
 });
 
+onPosix('a named file that cannot be read fails the command', async () => {
+  const file = join(logFolder({ 'a.jsonl': callsTo('a') }), 'a.jsonl');
+  chmodSync(file, 0);
+  expect(await runCli(['query', '--count', '-p', file], { obeyPermissions: true })).toEqual({
+    code: 1,
+    stdout: '',
+    stderr: expect.stringContaining('Permission was denied'),
+  });
+});
+
 onPosix('a file that becomes unreadable is tried again, and not taken for deleted', async () => {
   const logs = logFolder({ 'a.jsonl': callsTo('a') });
   const file = join(logs, 'a.jsonl');

@@ -1,5 +1,5 @@
 import type { Dirent } from 'node:fs';
-import { lstat, readdir, realpath, stat } from 'node:fs/promises';
+import { access, constants, lstat, readdir, realpath, stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Problem, Source } from '@shared/contract/status.ts';
 import { causeOf, errorCode, isMissing } from './causes.ts';
@@ -48,6 +48,7 @@ class Scanner {
     if (!stats.isFile() && !stats.isDirectory()) throw new Error('It is neither a file nor a folder.');
     const root = await realpath(source);
     if (stats.isFile()) {
+      await access(root, constants.R_OK);
       await this.#visitFile(root, source);
     } else {
       const isEmpty = (await readdir(root)).length === 0;
