@@ -1,3 +1,4 @@
+import { resolve } from 'node:path';
 import { watch, type FSWatcher } from 'chokidar';
 import { errorCode, messageOf } from './causes.ts';
 import { hasLogName } from './paths.ts';
@@ -11,7 +12,8 @@ export interface WatchListener {
 
 export function watchRoots(roots: string[], listener: WatchListener): FSWatcher {
   const watcher = watch(roots, {
-    ignored: (path, stats) => stats?.isFile() === true && !hasLogName(path) && !roots.includes(path),
+    // The path has forward slashes on Windows too.
+    ignored: (path, stats) => stats?.isFile() === true && !hasLogName(path) && !roots.includes(resolve(path)),
     ignoreInitial: true,
     // The sweep finds what is behind links, and knows how to report a loop.
     followSymlinks: false,
