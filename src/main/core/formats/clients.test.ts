@@ -147,6 +147,16 @@ test('a resumed conversation counts once, for as long as any of its files is the
   await expect.poll(calls).toEqual([]);
 });
 
+test('a last line without its line end takes its call along when it is rewritten', async () => {
+  const file = join(logFolder(), 'a.jsonl');
+  for (const tool of ['sow', 'water']) {
+    write(file, message('assistant', 0, use(tool)).trimEnd());
+    const viewer = await openViewer([file]);
+    expect(await viewer.tools()).toEqual([tool]);
+    await viewer.close();
+  }
+});
+
 test("Claude Desktop's ids pair within one connection and one direction", async () => {
   const log = [
     desktop(0, 'client', toolCall(1, 'lost')),

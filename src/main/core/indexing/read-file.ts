@@ -1,7 +1,7 @@
 import { closeSync, constants, fstatSync, openSync } from 'node:fs';
 import { explainForeignFile, SAMPLE_BYTES } from '../formats/foreign-file.ts';
 import type { FileState } from '../store/file-state.ts';
-import { canResume } from '../tail/cursor.ts';
+import { canResume, isIntact } from '../tail/cursor.ts';
 import { readAt, readLines, START } from '../tail/lines.ts';
 import { stampOf, type Stamp } from '../tail/stamp.ts';
 import { FileReading, type FileResult, type RowSink } from './file-reading.ts';
@@ -32,6 +32,13 @@ const unread = ({ path, source }: FileTask, generation: number, stamp: Stamp): F
   problems: 0,
 });
 
+function stillStands(fd: number, { refusal, isOutdated, unfinished, cursor }: FileState, stamp: Stamp) {
+  if (refusal || isOutdated) return false;
+  // A last line without its line end lies past the cursor, and may have given rows all the same.
+  if (unfinished && 'shown' in unfinished && !isIntact(fd, unfinished.shown)) return false;
+  return canResume(fd, cursor, stamp);
+}
+
 function readOn(fd: number, from: FileState, stamp: Stamp, task: FileTask, sink: RowSink): FileResult {
   const reading = new FileReading({ ...from, source: task.source }, sink);
   const limits = { size: stamp.size, budget: task.budget };
@@ -49,9 +56,7 @@ export function readFile(task: FileTask, sink: RowSink): FileResult {
     const refusal = findRefusal(fd, stamp.size);
     if (refusal) return { state: { ...fresh, refusal } };
     const { previous } = task;
-    const isResumed =
-      previous && !previous.refusal && !previous.isOutdated && canResume(fd, previous.cursor, stamp);
-    return readOn(fd, isResumed ? previous : fresh, stamp, task, sink);
+    return readOn(fd, previous && stillStands(fd, previous, stamp) ? previous : fresh, stamp, task, sink);
   } finally {
     closeSync(fd);
   }

@@ -16,6 +16,9 @@ export const isSameExtent = (a: Extent, b: Extent) =>
 
 export const extentOf = ({ offset, length, checksum }: Extent): Extent => ({ offset, length, checksum });
 
+export const isIntact = (fd: number, { offset, length, checksum }: Extent) =>
+  checksumOf(fd, offset, offset + length) === checksum;
+
 /**
  * Whether reading may go on from the cursor. A large file that has only grown is trusted on its
  * landmarks; any other change has all its bytes compared, so that `touch` or a copy costs no new read.
@@ -28,7 +31,5 @@ export function canResume(fd: number, cursor: Cursor, now: Stamp): boolean {
     hasOnlyGrown && cursor.offset > SMALL_FILE_BYTES
       ? cursor.landmarks
       : [{ offset: 0, length: cursor.offset, checksum: cursor.checksum }];
-  return extents.every(
-    ({ offset, length, checksum }) => checksumOf(fd, offset, offset + length) === checksum,
-  );
+  return extents.every((extent) => isIntact(fd, extent));
 }
