@@ -105,7 +105,9 @@ test('--allow-triage lets an agent resolve an item', async () => {
   const [{ id }] = (await ask('list_triage_items', { kind: 'feedback' })).data;
   await ask('set_item_status', { id, status: 'resolved', note: 'Paying retries now' });
   expect((await ask('list_triage_items', { kind: 'feedback' })).diagnostics.reason).toContain('resolved');
-  expect((await ask('list_triage_items', { filter: 'status:resolved' })).data).toMatchObject([{ id }]);
+  for (const filter of ['status:resolved', 'status:*', `item:${id.slice(0, 6)}*`]) {
+    expect((await ask('list_triage_items', { kind: 'feedback', filter })).data).toMatchObject([{ id }]);
+  }
 });
 
 test('it ends when its client closes stdin', async () => {

@@ -6,7 +6,7 @@ import {
   ITEM_STATUSES,
   type Item,
 } from '@shared/contract/triage.ts';
-import { namedValues } from '@shared/filter/edit.ts';
+import { findTerms, picksItems } from '@shared/filter/edit.ts';
 import { invalidValue, Rejection } from '@tooltrail/writer/toolkit/index.ts';
 import { filterInput, isoTime, safeText, type AddTool } from './log-tool.ts';
 
@@ -46,9 +46,7 @@ export function addTriageTools(addTool: AddTool, allowTriage: boolean): void {
       const limit = clamp('limit', wanted, { min: 1, max: MAX_ITEMS });
       const request = { scope: { filter, asOf }, kind };
       const { byStatus, records } = await calls.countItems(request, signal);
-      const namesItems = (['status', 'item'] as const).some(
-        (key) => namedValues(filter, key).included.length > 0,
-      );
+      const namesItems = findTerms(filter, picksItems).length > 0;
       const statuses = [
         ...(namesItems
           ? ITEM_STATUSES

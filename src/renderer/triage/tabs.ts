@@ -1,6 +1,5 @@
 import { INBOX_STATUSES, type ItemStatus } from '@shared/contract/triage.ts';
-import { findTerms, replaceTerms } from '@shared/filter/edit.ts';
-import type { Term } from '@shared/filter/terms.ts';
+import { findTerms, picksItems, replaceTerms } from '@shared/filter/edit.ts';
 
 export const TABS = {
   inbox: { label: 'Inbox', statuses: INBOX_STATUSES },
@@ -10,9 +9,6 @@ export const TABS = {
 } as const satisfies Record<string, { label: string; statuses: readonly ItemStatus[] }>;
 export type Tab = keyof typeof TABS;
 export const TAB_ORDER = Object.keys(TABS) as Tab[];
-
-const picksItems = (term: Term) =>
-  term.type === 'field' && !term.negated && (term.key === 'status' || term.key === 'item');
 
 /** A filter that names items or statuses is shown whole, since a tab could only hide what it asks for. */
 export const overridesTabs = (filter: string) => findTerms(filter, picksItems).length > 0;

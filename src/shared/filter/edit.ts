@@ -98,6 +98,10 @@ export const isAboutField =
   (term) =>
     (term.type === 'field' && term.key === key) || (key === 'outcome' && isFailedTerm(term));
 
+/** A term that asks for certain triage items, whatever their status. */
+export const picksItems: TermTest = (term) =>
+  term.type === 'field' && !term.negated && (term.key === 'status' || term.key === 'item');
+
 export function showsOnlyFailed(filter: string): boolean {
   const { included } = namedValues(filter, 'outcome');
   return (
