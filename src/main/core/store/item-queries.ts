@@ -31,7 +31,8 @@ const ORDERS = {
 
 /** Records, each under the `id` of its item. Those of a duplicate come twice: also under the item that took them over. */
 const members = (where: Sql) => sql`(
-  SELECT * REPLACE (CASE WHEN id = root THEN status ELSE 'duplicate' END AS status), nullif(root, id) AS duplicateOf
+  SELECT * REPLACE (CASE WHEN id = root THEN status ELSE 'duplicate' END AS status),
+    nullif(root, id) AS duplicateOf, status AS rootStatus
   FROM (
     SELECT matched.*, coalesce(decided.root, item_id) AS root, coalesce(status, 'new') AS status,
       unnest(list_distinct([item_id, decided.root])) AS id
@@ -85,11 +86,11 @@ export const hasStatus = (statuses: readonly ItemStatus[]) => sql`status IN (${l
 const isOnStatus = (term: Term) => term.type === 'field' && term.key === 'status';
 
 /** Here `status:` is about the item on show. For its records, a duplicate also has the status of the other item. */
-function statusTermsSql(filter: string): Sql {
+function statusTermsSql(filter: string, status = sql`status`): Sql {
   const terms = requireTerms(filter).filter(isOnStatus);
   const conditions = (negated: boolean) =>
     terms.flatMap((term) =>
-      term.type === 'field' && term.negated === negated ? matchesValue(sql`status`, term.patterns) : [],
+      term.type === 'field' && term.negated === negated ? matchesValue(status, term.patterns) : [],
     );
   const wanted = conditions(false);
   return allOf([sql`NOT ${anyOf(conditions(true))}`, ...(wanted.length > 0 ? [anyOf(wanted)] : [])]);
@@ -110,10 +111,12 @@ export async function listItems(context: QueryContext, request: ServiceRequest<'
   });
 }
 
-const countByStatus = (context: QueryContext, where: Sql, having: Sql) =>
+/** A duplicate's records count under the item that took them over, unless the filter leaves that out. */
+const countByStatus = (context: QueryContext, where: Sql, filter: string) =>
   context.all<{ status: ItemStatus; items: number; records: number }>(sql`
-    SELECT status, count(DISTINCT id) AS items, count(*) AS records
-    FROM ${members(where)} WHERE ${having} GROUP BY status`);
+    SELECT status, count(DISTINCT id) AS items,
+      count(*) FILTER (duplicateOf IS NULL OR NOT ${statusTermsSql(filter, sql`rootStatus`)}) AS records
+    FROM ${members(where)} WHERE ${statusTermsSql(filter)} GROUP BY status`);
 
 export async function countItems(
   context: QueryContext,
@@ -121,18 +124,15 @@ export async function countItems(
 ): Promise<ItemCounts> {
   const scope = scopeOf(request);
   const where = await context.where(scope, (term) => !isOnStatus(term));
-  const matched = await countByStatus(context, where, statusTermsSql(scope.filter));
-  const all = scope.filter === '' ? matched : await countByStatus(context, unfiltered(scope), sql`true`);
-  const countsOf = (rows: typeof all, status: ItemStatus) =>
-    rows.find((row) => row.status === status) ?? { items: 0, records: 0 };
-
-  // A duplicate's records are already counted under the other item, unless the filter leaves that out.
-  const counted = matched.filter(({ status }) => status !== 'duplicate' || matched.length === 1);
+  const matched = await countByStatus(context, where, scope.filter);
+  const all = scope.filter === '' ? matched : await countByStatus(context, unfiltered(scope), '');
+  const itemsIn = (rows: typeof all, status: ItemStatus) =>
+    rows.find((row) => row.status === status)?.items ?? 0;
   return {
     byStatus: Object.fromEntries(
-      ITEM_STATUSES.map((status) => [status, countsOf(matched, status).items]),
+      ITEM_STATUSES.map((status) => [status, itemsIn(matched, status)]),
     ) as ItemCounts['byStatus'],
-    records: counted.reduce((sum, { records }) => sum + records, 0),
-    inbox: INBOX_STATUSES.reduce((sum, status) => sum + countsOf(all, status).items, 0),
+    records: matched.reduce((sum, { records }) => sum + records, 0),
+    inbox: INBOX_STATUSES.reduce((sum, status) => sum + itemsIn(all, status), 0),
   };
 }

@@ -82,6 +82,10 @@ test('an item takes over the reports of its duplicates, along a chain, and gives
     byStatus: { accepted: 1, duplicate: 2, new: 0 },
     records: 4,
   });
+  const recordsUnder = async (filter) =>
+    (await triage.calls.countItems({ scope: await triage.scope(filter) })).records;
+  expect(await recordsUnder('status:duplicate,new')).toBe(4);
+  expect(await recordsUnder('status:duplicate,accepted')).toBe(4);
 
   await expect(triage.decide('A', 'duplicate', { duplicateOf: c })).rejects.toThrow('already a duplicate');
   await expect(triage.decide('A', 'duplicate', { duplicateOf: a })).rejects.toThrow('of itself');
