@@ -7,6 +7,7 @@ const MAX_ITEMS = 1000;
 
 /** Tells what has called for attention in one index since the last look. The first look only takes stock. */
 export class AlertTracker {
+  /** `regressed` holds the regressions that are no news any more. */
   #last: { sequence: number; regressed: Set<string> } | undefined;
 
   async look(context: QueryContext): Promise<Alert[]> {
@@ -17,7 +18,9 @@ export class AlertTracker {
       having: hasStatus(['regressed']),
       limit: MAX_ITEMS,
     });
-    this.#last = { sequence, regressed: new Set(regressed.map(({ id }) => id)) };
+    // A record may have come in since the sequence number was read. What it reopened is news for the next look.
+    const known = new Set(regressed.map(({ id }) => id).filter((id) => last?.regressed.has(id) ?? true));
+    this.#last = { sequence, regressed: known };
     if (!last || last.sequence === sequence) return [];
 
     const touched = await findItems(context, {
@@ -26,7 +29,10 @@ export class AlertTracker {
       limit: MAX_ITEMS,
     });
     return touched.flatMap((item): Alert[] => {
-      if (item.status === 'regressed' && !last.regressed.has(item.id)) return [{ reason: 'regressed', item }];
+      if (item.status === 'regressed' && !known.has(item.id)) {
+        known.add(item.id);
+        return [{ reason: 'regressed', item }];
+      }
       return item.severity?.toLowerCase() === 'high' ? [{ reason: 'high-severity', item }] : [];
     });
   }
