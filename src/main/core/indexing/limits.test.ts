@@ -1,5 +1,5 @@
 import { execFileSync, spawnSync } from 'node:child_process';
-import { appendFileSync, chmodSync, mkdirSync, rmSync } from 'node:fs';
+import { appendFileSync, chmodSync, mkdirSync, readdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { runCli, startCli } from '@test/cli.ts';
@@ -79,6 +79,8 @@ describe.runIf(process.platform === 'linux')('under the limits of the system', (
     limitFiles('unlimited');
     await expect.poll(() => viewer.tools()).toEqual(['one', 'two']);
     expect(await warnings()).toEqual([]);
+    const cached = readdirSync(join(useTempHome(), 'tooltrail', 'index'), { recursive: true });
+    expect(cached.filter((name) => name.endsWith('.csv'))).toEqual([]);
   });
 
   test('the cache folder may be deleted while the viewer runs', async () => {

@@ -8,8 +8,7 @@ import { readFile, type FileTask } from './read-file.ts';
 
 export interface ReadJob {
   files: FileTask[];
-  /** The batch files' path, less their endings. */
-  batchPath: string;
+  batchPaths: Record<'records' | 'copies' | 'problems', string>;
 }
 
 export interface ReadResult {
@@ -21,9 +20,9 @@ export interface ReadResult {
 }
 
 function attempt(job: ReadJob, failed: ReadResult['failed']): ReadResult | undefined {
-  const records = new BatchWriter(RECORDS, `${job.batchPath}.records.csv`);
-  const copies = new BatchWriter(COPIES, `${job.batchPath}.copies.csv`);
-  const problems = new BatchWriter(PROBLEMS, `${job.batchPath}.problems.csv`);
+  const records = new BatchWriter(RECORDS, job.batchPaths.records);
+  const copies = new BatchWriter(COPIES, job.batchPaths.copies);
+  const problems = new BatchWriter(PROBLEMS, job.batchPaths.problems);
   const writers = [records, copies, problems];
   const rowCount = () => records.rows + copies.rows + problems.rows;
   const sink: RowSink = {

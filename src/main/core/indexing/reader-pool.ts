@@ -1,3 +1,4 @@
+import { rm } from 'node:fs/promises';
 import { createRequire } from 'node:module';
 import { availableParallelism } from 'node:os';
 import { join } from 'node:path';
@@ -28,9 +29,20 @@ export class ReaderPool {
     this.#workFolder = workFolder;
   }
 
-  read(files: FileTask[]): Promise<ReadResult> {
-    const job: ReadJob = { files, batchPath: join(this.#workFolder, String(this.#batches++)) };
-    return this.#pool.run(job) as Promise<ReadResult>;
+  async read(files: FileTask[]): Promise<ReadResult> {
+    const stem = join(this.#workFolder, String(this.#batches++));
+    const batchPaths = {
+      records: `${stem}.records.csv`,
+      copies: `${stem}.copies.csv`,
+      problems: `${stem}.problems.csv`,
+    };
+    try {
+      return (await this.#pool.run({ files, batchPaths } satisfies ReadJob)) as ReadResult;
+    } catch (error) {
+      // On a full disk, half a batch would keep whatever room the user has made for the next try.
+      await Promise.allSettled(Object.values(batchPaths).map((path) => rm(path, { force: true })));
+      throw error;
+    }
   }
 
   close() {
