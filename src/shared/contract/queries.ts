@@ -3,7 +3,7 @@ import { FIELD_KEYS } from '../filter/terms.ts';
 import type { RecordRow } from './records.ts';
 
 /** Pins a view, so that its list, counts and export agree while records keep arriving. */
-export const asOfSchema = z.object({
+const asOfSchema = z.object({
   /** Records loaded after this sequence number are left out. */
   sequence: z.int().nonnegative(),
   /** The "now" of terms such as `since:24h`, in epoch milliseconds. */
@@ -30,8 +30,6 @@ const SORT_KEYS = [
   'outcome',
   'durationMs',
   'size',
-  'feedbackType',
-  'severity',
 ] as const satisfies readonly (keyof RecordRow)[];
 
 /** Unknown values come last in either direction. Ties go by time, then by id. */
@@ -41,6 +39,8 @@ export type Sort = z.infer<typeof sortSchema>;
 export const fieldKeySchema = z.enum(FIELD_KEYS);
 
 export const MAX_PAGE_ROWS = 1000;
+
+export const pageFields = { offset: z.int().nonnegative(), limit: z.int().positive().max(MAX_PAGE_ROWS) };
 
 export interface Counts {
   /** Records of the scope's kind that pass the filter. */

@@ -3,7 +3,7 @@ import { CLIENT_ORIGINS, type ClientOffer } from './clients.ts';
 import { insightRequests, type InsightResults } from './insights.ts';
 import {
   fieldKeySchema,
-  MAX_PAGE_ROWS,
+  pageFields,
   scopeSchema,
   sortSchema,
   type Counts,
@@ -18,7 +18,6 @@ import type { Problem, SourceReport, Status } from './status.ts';
 import { triageRequests, type Alert, type TriageResults } from './triage.ts';
 
 const nothing = z.object({});
-const page = { offset: z.int().nonnegative(), limit: z.int().positive().max(MAX_PAGE_ROWS) };
 
 /**
  * What a page may ask of the service, as the schemas that a transport checks requests against.
@@ -29,7 +28,7 @@ export const serviceRequests = {
   ...insightRequests,
   ...sessionRequests,
   status: nothing,
-  listRecords: z.object({ scope: scopeSchema, sort: sortSchema, ...page }),
+  listRecords: z.object({ scope: scopeSchema, sort: sortSchema, ...pageFields }),
   locateRecord: z.object({ scope: scopeSchema, sort: sortSchema, id: z.string() }),
   findFailure: z.object({ scope: scopeSchema, sort: sortSchema, from: z.int(), backwards: z.boolean() }),
   countRecords: z.object({ scope: scopeSchema }),
@@ -43,7 +42,7 @@ export const serviceRequests = {
   findDoubledServers: nothing,
   findClients: nothing,
   addClients: z.object({ origins: z.array(z.enum(CLIENT_ORIGINS)) }),
-  listProblems: z.object(page),
+  listProblems: z.object(pageFields),
   removeSource: z.object({ path: z.string() }),
   restoreDefaultSources: nothing,
   openSamples: nothing,

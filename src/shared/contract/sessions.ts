@@ -1,7 +1,7 @@
 // The filter picks sessions by their records. A session's figures always cover all of it.
 import { z } from 'zod';
 import { insightScopeSchema } from './insights.ts';
-import { MAX_PAGE_ROWS } from './queries.ts';
+import { pageFields } from './queries.ts';
 import type { RecordRow } from './records.ts';
 
 /** The same call again and again, failures in a row, and the failures that a session ends on. */
@@ -66,7 +66,6 @@ const sessionSortSchema = z.object({
 });
 export type SessionSort = z.infer<typeof sessionSortSchema>;
 
-const page = { offset: z.int().nonnegative(), limit: z.int().positive().max(MAX_PAGE_ROWS) };
 const oneSession = z.object({ scope: insightScopeSchema, session: z.string() });
 
 export const sessionRequests = {
@@ -74,10 +73,10 @@ export const sessionRequests = {
     scope: insightScopeSchema,
     sort: sessionSortSchema,
     onlyStuck: z.boolean(),
-    ...page,
+    ...pageFields,
   }),
   sessionOutline: oneSession,
-  sessionSteps: oneSession.extend(page),
+  sessionSteps: oneSession.extend(pageFields),
   locateStep: oneSession.extend({ id: z.string() }),
 };
 

@@ -114,7 +114,7 @@ export interface RulePreview {
 const itemId = z.object({ id: z.string() });
 const itemScope = z.object({ scope: scopeSchema.omit({ kind: true }), kind: z.enum(ITEM_KINDS).optional() });
 
-export const decisionRequestSchema = z.object({
+const decisionRequestSchema = z.object({
   ids: z.array(z.string()).min(1),
   /** Left out for a note alone. */
   status: z.enum(DECIDED_STATUSES).optional(),

@@ -7,7 +7,7 @@ import { sql, type Sql } from '../store/sql.ts';
 export const callsOf = (scope: InsightScope): Scope => ({ ...scope, kind: 'call' });
 
 /** A client's log may not tell how a call ended, which must not pass for a success. */
-export const HAS_KNOWN_OUTCOME = sql`outcome NOT IN ('unknown', 'unanswered')`;
+const HAS_KNOWN_OUTCOME = sql`outcome NOT IN ('unknown', 'unanswered')`;
 
 export const FAILED_COUNT = sql`count(CASE WHEN ${IS_FAILED} THEN 1 END)`;
 export const KNOWN_COUNT = sql`count(CASE WHEN ${HAS_KNOWN_OUTCOME} THEN 1 END)`;

@@ -1,8 +1,8 @@
 import type { ToolName, ToolStats, ToolTrend } from '@shared/contract/insights.ts';
 import type { ServiceRequest } from '@shared/contract/service.ts';
-import { chooseBuckets } from '../store/histogram-query.ts';
+import { timeBuckets } from '../store/histogram-query.ts';
 import type { QueryContext } from '../store/query-context.ts';
-import { sql, type Sql } from '../store/sql.ts';
+import { sql } from '../store/sql.ts';
 import { CALL_FIGURES, callsOf, FAILED_COUNT, percentile } from './figures-sql.ts';
 
 const TREND_BUCKETS = 32;
@@ -18,20 +18,6 @@ export async function toolStats(context: QueryContext, { scope }: ServiceRequest
       GROUP BY server, tool
     )
     ORDER BY calls DESC, server, tool`);
-}
-
-/** Round buckets over the time that the calls span. `bucket` is the column that numbers them. */
-export async function timeBuckets(context: QueryContext, calls: Sql, most: number, utcOffsetMs: number) {
-  const { first, last } = await context.one<{ first: number | null; last: number }>(sql`
-    SELECT min(time_ms) AS first, max(time_ms) AS last FROM ${calls}`);
-  const { start, bucketMs, length } =
-    first === null ? { start: 0, bucketMs: 1, length: 0 } : chooseBuckets(first, last, most, utcOffsetMs);
-  return {
-    start,
-    bucketMs,
-    bucket: sql`(time_ms - ${start}) // ${bucketMs} AS bucket`,
-    filledWith: <Value>(value: Value) => new Array<Value>(length).fill(value),
-  };
 }
 
 export async function toolTrends(context: QueryContext, request: ServiceRequest<'toolTrends'>) {

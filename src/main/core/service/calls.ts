@@ -5,11 +5,12 @@ import { findFailure, listRecords, locateRecord } from '../store/list-queries.ts
 import { findDoubledServers } from '../store/overlap-query.ts';
 import type { QueryContext } from '../store/query-context.ts';
 import { serversByFile } from '../store/source-queries.ts';
-import { command, queryOn, RightOfWay } from './call-kinds.ts';
+import { command, queryOn } from './call-kinds.ts';
 import { addClients, findClients } from './clients.ts';
 import { defaultLogFolders } from './folders.ts';
 import { createInsightCalls } from './insight-calls.ts';
 import { getRecord } from './read-record.ts';
+import { RightOfWay } from './right-of-way.ts';
 import { unpackSamples } from './samples.ts';
 import { describeSource } from './source-report.ts';
 import { createTriageCalls } from './triage-calls.ts';

@@ -1,6 +1,7 @@
 import type { Counts, Facet, Scope, ValueCount } from '@shared/contract/queries.ts';
 import type { ServiceRequest } from '@shared/contract/service.ts';
-import type { FieldKey, Term } from '@shared/filter/terms.ts';
+import { isAboutField } from '@shared/filter/edit.ts';
+import type { FieldKey } from '@shared/filter/terms.ts';
 import { contains, FIELD_COLUMNS } from './filter-sql.ts';
 import { unfiltered, type QueryContext } from './query-context.ts';
 import { list, sql, type Sql } from './sql.ts';
@@ -52,18 +53,13 @@ function countValues(context: QueryContext, key: FieldKey, where: Sql, limit: nu
 
 const toValueCount = ({ value, count }: ValueCount) => ({ value, count });
 
-const isTermOn = (key: FieldKey, term: Term) =>
-  term.type === 'field'
-    ? term.key === key
-    : key === 'outcome' && term.type === 'is' && term.value === 'failed';
-
 export async function facets(
   context: QueryContext,
   { scope, keys }: ServiceRequest<'facets'>,
 ): Promise<Facet[]> {
   const result: Facet[] = [];
   for (const key of keys) {
-    const where = await context.where(scope, (term) => !isTermOn(key, term));
+    const where = await context.where(scope, (term) => !isAboutField(key)(term));
     const rows = await countValues(context, key, where, MAX_FACET_VALUES);
     result.push({ key, values: rows.map(toValueCount), moreValues: (rows[0]?.values ?? 0) - rows.length });
   }

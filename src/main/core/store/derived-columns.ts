@@ -1,6 +1,7 @@
 // Columns that follow from the loaded ones and the user's soft-error rules. A changed rule rewrites them in place.
 import { FAILED_OUTCOMES } from '@shared/contract/records.ts';
 import type { SoftErrorRule } from '@shared/contract/triage.ts';
+import { MAX_MESSAGE_LENGTH } from '../formats/soft-error.ts';
 import { errorItemId, FEEDBACK_ITEM_ID } from './item-id.ts';
 import { searchable } from './search-text.ts';
 import { allOf, anyOf, list, sql, type Sql } from './sql.ts';
@@ -11,8 +12,6 @@ export const IS_FAILED = sql`outcome IN (${list(FAILED_OUTCOMES)})`;
 
 /** What a failure says, for grouping and as an item's title. */
 export const FAILURE_TEXT = sql`coalesce(nullif(soft_error, ''), nullif(error_message, ''), error_code)`;
-
-const MAX_MESSAGE_LENGTH = 2000;
 
 const isNamed = (column: Sql, name: string | null) =>
   name === null ? [] : [sql`lower(${column}) = lower(${searchable(name)})`];

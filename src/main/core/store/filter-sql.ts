@@ -6,8 +6,6 @@ import { IS_COPY } from './overlap-query.ts';
 import { argumentPattern, argumentWordPattern, searchable, valuePattern } from './search-text.ts';
 import { allOf, anyOf, list, sql, trusted, type Sql } from './sql.ts';
 
-export { IS_FAILED };
-
 export const FIELD_COLUMNS: Record<FieldKey, Sql> = {
   server: sql`server`,
   tool: sql`tool`,

@@ -1,6 +1,6 @@
 import type { Histogram } from '@shared/contract/queries.ts';
 import type { ServiceRequest } from '@shared/contract/service.ts';
-import { IS_FAILED } from './filter-sql.ts';
+import { IS_FAILED } from './derived-columns.ts';
 import type { QueryContext } from './query-context.ts';
 import { sql, type Sql } from './sql.ts';
 
@@ -14,11 +14,25 @@ const BUCKET_WIDTHS = [
 ];
 
 /** Round widths on round local times, and never more than `maxBuckets` of them. */
-export function chooseBuckets(first: number, last: number, maxBuckets: number, utcOffsetMs: number) {
+function chooseBuckets(first: number, last: number, maxBuckets: number, utcOffsetMs: number) {
   const needed = (last - first + 1) / (maxBuckets - 1);
   const bucketMs = BUCKET_WIDTHS.find((width) => width >= needed) ?? Math.ceil(needed / DAY) * DAY;
   const start = Math.floor((first + utcOffsetMs) / bucketMs) * bucketMs - utcOffsetMs;
   return { start, bucketMs, length: Math.floor((last - start) / bucketMs) + 1 };
+}
+
+/** Round buckets over the time that the rows span. `bucket` is the column that numbers them. */
+export async function timeBuckets(context: QueryContext, rows: Sql, most: number, utcOffsetMs: number) {
+  const { first, last } = await context.one<{ first: number | null; last: number }>(sql`
+    SELECT min(time_ms) AS first, max(time_ms) AS last FROM ${rows}`);
+  const { start, bucketMs, length } =
+    first === null ? { start: 0, bucketMs: SECOND, length: 0 } : chooseBuckets(first, last, most, utcOffsetMs);
+  return {
+    start,
+    bucketMs,
+    bucket: sql`(time_ms - ${start}) // ${bucketMs} AS bucket`,
+    filledWith: <Value>(value: Value) => new Array<Value>(length).fill(value),
+  };
 }
 
 type HistogramRequest = ServiceRequest<'histogram'>;
@@ -29,24 +43,22 @@ export const histogram = async (context: QueryContext, request: HistogramRequest
 export async function histogramWhere(
   context: QueryContext,
   where: Sql,
-  request: Omit<HistogramRequest, 'scope'>,
+  { maxBuckets, utcOffsetMs }: Omit<HistogramRequest, 'scope'>,
   /** The records whose first and last set the range. */
   span = where,
 ): Promise<Histogram> {
-  const { first, last } = await context.one<{ first: number | null; last: number }>(sql`
-    SELECT min(time_ms) AS first, max(time_ms) AS last FROM records WHERE ${span}`);
-  if (first === null) return { start: 0, bucketMs: SECOND, totals: [], failures: [] };
+  const spanned = sql`records WHERE ${span}`;
+  const { bucket, filledWith, ...axis } = await timeBuckets(context, spanned, maxBuckets, utcOffsetMs);
+  const [totals, failures] = [filledWith(0), filledWith(0)];
+  if (totals.length === 0) return { ...axis, totals, failures };
 
-  const { start, bucketMs, length } = chooseBuckets(first, last, request.maxBuckets, request.utcOffsetMs);
   const rows = await context.all<{ bucket: number; total: number; failed: number }>(sql`
-    SELECT (time_ms - ${start}) // ${bucketMs} AS bucket, count(*) AS total, count(*) FILTER (${IS_FAILED}) AS failed
+    SELECT ${bucket}, count(*) AS total, count(*) FILTER (${IS_FAILED}) AS failed
     FROM records WHERE ${where}
     GROUP BY bucket`);
-  const totals = new Array<number>(length).fill(0);
-  const failures = [...totals];
-  for (const { bucket, total, failed } of rows) {
-    totals[bucket] = total;
-    failures[bucket] = failed;
+  for (const row of rows) {
+    totals[row.bucket] = row.total;
+    failures[row.bucket] = row.failed;
   }
-  return { start, bucketMs, totals, failures };
+  return { ...axis, totals, failures };
 }

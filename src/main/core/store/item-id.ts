@@ -37,9 +37,9 @@ const lowered = (text: Sql) => sql`lower(left(coalesce(${text}, ''), ${GROUPED_L
 
 const wordsOf = (text: Sql) => sql`trim(${replaceAll(text, PUNCTUATION, ' ')})`;
 
-export const normalisedTitle = (title: Sql) => wordsOf(lowered(title));
+const normalisedTitle = (title: Sql) => wordsOf(lowered(title));
 
-export function maskedMessage(message: Sql): Sql {
+function maskedMessage(message: Sql): Sql {
   const masked = replaceAll(replaceAll(lowered(message), QUOTED, ` ${MASK} `), VARYING_WORD, ` ${MASK} `);
   // A list of three values is the same message as a list of two.
   return replaceAll(wordsOf(masked), `${MASK}( ${MASK})+`, MASK);

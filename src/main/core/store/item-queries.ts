@@ -14,7 +14,6 @@ import type { Term } from '@shared/filter/terms.ts';
 import { FAILURE_TEXT } from './derived-columns.ts';
 import { contains, matchesValue } from './filter-sql.ts';
 import { belongsTo, DECIDED_ITEMS } from './item-status.ts';
-import { SEVERITY_RANK } from './order-sql.ts';
 import { unfiltered, type QueryContext } from './query-context.ts';
 import { allOf, anyOf, list, sql, type Sql } from './sql.ts';
 
@@ -23,6 +22,8 @@ const UNTITLED: Record<ItemKind, string> = { feedback: 'Untitled report', error:
 
 export const ITEM_KIND = sql`CASE kind WHEN 'feedback' THEN 'feedback' ELSE 'error' END`;
 export const ITEM_TEXT = sql`CASE kind WHEN 'feedback' THEN title ELSE ${FAILURE_TEXT} END`;
+
+const SEVERITY_RANK = sql`list_position(['low', 'medium', 'high'], lower(severity))`;
 
 const ORDERS = {
   urgency: sql`status = 'regressed' DESC, severityRank DESC NULLS LAST, count DESC, lastSeen DESC, id`,

@@ -1,8 +1,6 @@
 import type { Sort } from '@shared/contract/queries.ts';
 import { list, sql, type Sql } from './sql.ts';
 
-export const SEVERITY_RANK = sql`list_position(['low', 'medium', 'high'], lower(severity))`;
-
 const SORT_COLUMNS: Record<Exclude<Sort['key'], 'time'>, Sql> = {
   server: sql`lower(server)`,
   version: sql`version`,
@@ -13,8 +11,6 @@ const SORT_COLUMNS: Record<Exclude<Sort['key'], 'time'>, Sql> = {
   outcome: sql`outcome`,
   durationMs: sql`duration_ms`,
   size: sql`size`,
-  feedbackType: sql`lower(feedback_type)`,
-  severity: SEVERITY_RANK,
 };
 
 const TIE_BREAKERS = [sql`time_ms`, sql`time_nanos`, sql`file_key`, sql`line_offset`];
