@@ -39,6 +39,7 @@ async function run(args, input, env) {
 test('lines that it has no reason to change pass byte for byte', async () => {
   const input = Buffer.concat([
     Buffer.from('Listening…\r\n\n[1, 2]\n{ "method": "a\\u0062", "params": {"n": 1.0} }\r\n'),
+    Buffer.from('[ ]\n[ {"method": "a"}, {"id": 1, "result": {}} ]\n'),
     Buffer.from([0xff, 0x00, 0x0a]),
     Buffer.from('no line end'),
   ]);
@@ -58,6 +59,42 @@ test('an edited call keeps its numbers exact, and the end of input waits for it'
   expect(logs.calls()).toMatchObject([
     { serverName: 'plain', clientName: 'raw', intent: 'Why', requestId: '9007199254740995' },
   ]);
+});
+
+test('the calls of a batch are logged, and the server gets and answers them as one', async () => {
+  const batch = [
+    toolCall(1, 'echo', { n: 1, context: 'Why' }),
+    toolCall(2, 'report_missing', { title: 'Undo', description: 'There is no way back.' }),
+    toolCall(3, 'echo', { n: 3 }),
+    request(4, 'tools/list'),
+  ];
+  const input = `${INITIALIZE}[${batch.map((line) => line.trim()).join()}]\n${request(5, 'ping')}`;
+  const { stdout, logs } = await run(PLAIN_SERVER, input);
+
+  const [, report, answers, ping] = stdout.trim().split('\n').map((line) => JSON.parse(line));
+  expect([report.id, ping.id]).toEqual([2, 5]);
+  expect(answers).toMatchObject([
+    { id: 1, result: { content: [{ text: '{"n": 1}' }] } },
+    { id: 3 },
+    { id: 4, result: { tools: expect.arrayContaining([expect.objectContaining({ name: 'report_missing' })]) } },
+  ]);
+  expect(logs.calls()).toMatchObject([
+    { requestId: 1, intent: 'Why', success: true },
+    { requestId: 3, response: '{"n": 3}' },
+  ]);
+  expect(logs.reports()).toMatchObject([{ title: 'Undo' }]);
+});
+
+test('a call that is too deep to be written anew still reaches the server', async () => {
+  const server = `require('readline').createInterface(process.stdin).on('line', (line) => {
+    const result = { tools: [{ name: 'nest', inputSchema: {} }], content: [] };
+    console.log(JSON.stringify({ id: JSON.parse(line).id, result }));
+  })`.replaceAll('\n', '');
+  const deep = '['.repeat(100_000) + ']'.repeat(100_000);
+  const input = toolCall(1, 'nest', { context: 'Why', deep: 'DEEP' }).replace('"DEEP"', deep);
+  const { stdout, logs, exit } = await run(['--', process.execPath, '-e', server], input);
+  expect([stdout, exit]).toEqual([expect.stringMatching(/^\{"id":1,/), 0]);
+  expect(logs.calls()).toMatchObject([{ toolName: 'nest', success: true }]);
 });
 
 test("a dying server's open calls are logged with its exit code and last words", async () => {

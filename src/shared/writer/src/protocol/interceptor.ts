@@ -73,6 +73,17 @@ export class Interceptor {
     });
   }
 
+  /** Like `fromClient`, and the server gets what is left of the batch in one piece. */
+  batchFromClient(batch: Message[], forward: (outgoing: Message | Message[]) => void): void {
+    const rest: Message[] = [];
+    const collect: Forward = (message) => (isPrivateId(message.id) ? forward(message) : void rest.push(message));
+    for (const message of batch) this.fromClient(message, {}, collect);
+    this.#toServer.run(() => {
+      if (rest.length > 0) forward(rest);
+      return undefined;
+    });
+  }
+
   /** What to send to the client in place of this message, if anything. */
   fromServer(message: Message): Message | Promise<Message> | undefined {
     if (message.method !== undefined) {

@@ -18,14 +18,36 @@ export async function* linesOf(stream: AsyncIterable<Buffer>): AsyncGenerator<Bu
   if (unfinished.length > 0) yield Buffer.concat(unfinished);
 }
 
-/** The message on a line, or nothing if it holds anything else. */
-export function parseMessage(line: Buffer): Message | undefined {
+/** One message, or a batch of them as revision 2025-03-26 allows. */
+export type Payload = Message | Message[];
+
+const isBatch = (value: unknown): value is Message[] =>
+  Array.isArray(value) && value.length > 0 && value.every(isObject);
+
+/** What a line carries, or nothing if that is not JSON-RPC. */
+export function parseLine(line: Buffer): Payload | undefined {
   try {
     const value = parseJson(line.toString());
-    return isObject(value) ? value : undefined;
+    return isObject(value) || isBatch(value) ? value : undefined;
   } catch {
     return undefined;
   }
 }
 
-export const lineFor = (message: Message) => `${toJson(message)}\n`;
+export const lineFor = (payload: Payload) => `${toJson(payload)}\n`;
+
+function isUnchanged(outgoing: Payload, received: Payload): boolean {
+  if (!Array.isArray(outgoing) || !Array.isArray(received)) return outgoing === received;
+  return outgoing.length === received.length && outgoing.every((message, index) => message === received[index]);
+}
+
+/** What to write in place of a line that was read as `received`. */
+export function lineInPlaceOf(line: Buffer, received: Payload, outgoing: Payload): Buffer | string {
+  if (isUnchanged(outgoing, received)) return line;
+  try {
+    return lineFor(outgoing);
+  } catch {
+    // JSON can be read to any depth, but not written. The line is better passed on unedited than lost.
+    return line;
+  }
+}
