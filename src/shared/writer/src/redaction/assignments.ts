@@ -11,6 +11,10 @@ const NOTHING_TO_HIDE = /^(?:null|true|false|undefined|None|True|False)?$/;
 const END_OF_JSON_SCALAR = /[\s,}\]"\\]/g;
 const END_OF_WORD = /[\s&;"']|\\{1,7}["nr]|[,)}\]](?=\s|$)/g;
 const END_OF_LINE = /[\r\n"']|\\{1,7}["nr]/g;
+/** A quote belongs to an unquoted value after these, as in `Pwd='x'`, `Secret('x')` and Python's `b'x'`. */
+const BEFORE_INNER_STRING = /(?<=[=(]|(?<![\w-])[bu])/y;
+/** What follows a quote that closes the text around the value, as after base64 that ends in `=`. */
+const AFTER_CLOSING_QUOTE = /[\s,;:)}\]>/"'\\]|$/y;
 
 interface Secret {
   start: number;
@@ -21,6 +25,11 @@ interface Secret {
 function indexOfPattern(text: string, pattern: RegExp, from: number): number {
   pattern.lastIndex = from;
   return pattern.exec(text)?.index ?? text.length;
+}
+
+function matchesAt(text: string, pattern: RegExp, index: number): boolean {
+  pattern.lastIndex = index;
+  return pattern.test(text);
 }
 
 /** Where the string that `quote` opened ends: before its closing quote, or else with the line. */
@@ -54,6 +63,18 @@ function endOfBrackets(text: string, from: number): number {
   return text.length;
 }
 
+function endOfUnquoted(text: string, from: number, ending: RegExp): number {
+  let end = indexOfPattern(text, ending, from);
+  for (let quote = quoteAt(text, end); quote; quote = quoteAt(text, end)) {
+    const inside = end + quote.length;
+    if (!matchesAt(text, BEFORE_INNER_STRING, end) || matchesAt(text, AFTER_CLOSING_QUOTE, inside)) break;
+    const closing = endOfString(text, inside, quote);
+    if (!text.startsWith(quote, closing)) return closing;
+    end = indexOfPattern(text, ending, closing + quote.length);
+  }
+  return end;
+}
+
 function secretAt(text: string, start: number, key: string, keyQuote: string): Secret {
   const quote = quoteAt(text, start);
   if (quote) {
@@ -65,7 +86,7 @@ function secretAt(text: string, start: number, key: string, keyQuote: string): S
   if (text[start] === '{' || text[start] === '[')
     return { start, end: endOfBrackets(text, start), replacement };
   const ending = keyQuote ? END_OF_JSON_SCALAR : takesRestOfLine(key) ? END_OF_LINE : END_OF_WORD;
-  return { start, end: indexOfPattern(text, ending, start), replacement };
+  return { start, end: endOfUnquoted(text, start, ending), replacement };
 }
 
 export function createAssignmentRedactor(keyEnding: string): (text: string) => string {

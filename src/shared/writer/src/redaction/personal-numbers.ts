@@ -19,6 +19,11 @@ const CARD_ISSUERS = /^(?:(?:[456]\d|2[2-7]|35)\d{14}|3[47]\d{13}|3[068]\d{12})$
 
 const isCard = (digits: string) => CARD_ISSUERS.test(digits) && passesLuhn(digits);
 
+/** The smallest number with as many digits as a card. Counts, ids and times in milliseconds stay below it. */
+const SMALLEST_CARD = 1e13;
+
+export const isCardNumber = (number: number) => number >= SMALLEST_CARD && isCard(String(number));
+
 function isIban(text: string): boolean {
   if (text.length < 15 || /^[\dA-F]{32}$/.test(text)) return false;
   const digits = (text.slice(4) + text.slice(0, 4)).replace(/[A-Z]/g, (letter) =>

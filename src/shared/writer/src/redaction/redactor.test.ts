@@ -90,6 +90,11 @@ describe('text', () => {
     ["{'password': 'two words', 'n': 1}", "{'password': '#', 'n': 1}"],
     ['Authorization: Basic dXNlcg==\nAccept: */*', 'Authorization: #\nAccept: */*'],
     ['{"secret":12,"token":null,"apiKey":["a]"],"n":1}', '{"secret":"#","token":null,"apiKey":"#","n":1}'],
+    ["connectionString: Server=db;Password='a b';Timeout=3\nnext", 'connectionString: #\nnext'],
+    ['Cookie: theme="dark"; sid=abc\nnext', 'Cookie: #\nnext'],
+    ['{"log":"Authorization: Digest user=\\"a\\", response=\\"b\\"","n":1}', '{"log":"Authorization: #","n":1}'],
+    ['{"log":"Authorization: Basic dXNlcg==","n":"1"}', '{"log":"Authorization: #","n":"1"}'],
+    ["Login(password=b'two words', api_key=SecretStr('abc') n=1)", 'Login(password=#, api_key=#) n=1)'],
     ['password="never closed\nnext', 'password="#\nnext'],
     [`sent Bearer ${filler(12)} twice`, 'sent Bearer # twice'],
     ['postgres://app:' + 'p@ss@db.example.org/x', 'postgres://app:#@db.example.org/x'],
@@ -184,7 +189,7 @@ describe('properties', () => {
       '://',
       '://a:',
     ],
-    ...['token=', 'token="', 'token:[', 'bearer ', 'DE89 ', '\\n', '%41', ',', keyLine('BEGIN')],
+    ...['token=', 'token="', 'token:[', "cookie=a='b'", 'bearer ', 'DE89 ', '\\n', '%41', ',', keyLine('BEGIN')],
   ];
   const MEGABYTE = 2 ** 20;
   const flood = (bait) => bait.repeat(MEGABYTE / bait.length);
@@ -238,6 +243,15 @@ describe('values and records', () => {
   test('exact numbers pass, unless their key is sensitive', () => {
     const copy = value(parse('{"id":4111111111111111111,"token":12}'));
     expect(stringify(copy)).toBe(`{"id":4111111111111111111,"token":"${REDACTED}"}`);
+  });
+
+  test('a card goes as a number too, and other long numbers stay', () => {
+    const numbers = '[4111111111111111,378282246310005,4111111111111112,1789372804010409,-4111111111111111]';
+    const expected = numbers.replace('4111111111111111,378282246310005', `"${REDACTED}","${REDACTED}"`);
+    for (const read of [JSON.parse, parse]) {
+      expect(stringify(value(read(numbers)))).toBe(expected);
+      expect(stringify(createRedactor({ enablePiiRedaction: false }).value(read(numbers)))).toBe(numbers);
+    }
   });
 
   test('an object cannot hide by posing as a number or a prototype', () => {

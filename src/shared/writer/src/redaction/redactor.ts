@@ -3,7 +3,7 @@ import { type JsonObject, setField } from '../protocol/messages.ts';
 import { createAssignmentRedactor } from './assignments.ts';
 import { withoutEmail } from './email.ts';
 import { REDACTED } from './marker.ts';
-import { PERSONAL_NUMBERS } from './personal-numbers.ts';
+import { isCardNumber, PERSONAL_NUMBERS } from './personal-numbers.ts';
 import { PRIVATE_KEY_BLOCK, SECRET_SHAPES } from './secret-shapes.ts';
 import { normalizeKey, sensitiveKeyEnding } from './sensitive-keys.ts';
 import { ruleFor } from './shape.ts';
@@ -47,10 +47,13 @@ export function createRedactor(options: RedactorOptions = {}): Redactor {
   const byRules = (original: string) =>
     PLAIN_WORDS.test(original) ? original : rules.reduce((redacted, rule) => rule(redacted), original);
   const text = redact ? (original: string) => redact(byRules(original)) : byRules;
+  const hides = (number: number) => enablePiiRedaction && isCardNumber(number);
 
   function value(original: unknown): unknown {
     if (typeof original === 'string') return text(original);
-    if (typeof original !== 'object' || original === null || isLosslessNumber(original)) return original;
+    if (typeof original === 'number') return hides(original) ? REDACTED : original;
+    if (typeof original !== 'object' || original === null) return original;
+    if (isLosslessNumber(original)) return hides(Number(original.value)) ? REDACTED : original;
     return Array.isArray(original) ? original.map(value) : fields(original as JsonObject);
   }
 
