@@ -19,5 +19,7 @@ export async function ensureDebianPackages(names) {
   }
   const env = { ...process.env, DEBIAN_FRONTEND: 'noninteractive' };
   await run('apt-get', ['update', '-q'], { env });
-  await run('apt-get', ['install', '-y', '-q', ...missing.map(currentName)], { env });
+  await run('apt-get', ['install', '-y', '-q', '--no-install-recommends', ...missing.map(currentName)], {
+    env,
+  });
 }
