@@ -33,7 +33,9 @@ async function list(words: string[], options: PathOptions & { json?: boolean }) 
 }
 
 const show = (id: string, options: PathOptions) =>
-  withLogs(options, async ({ service: { calls }, signal }) => print(plainText(await calls.itemMarkdown({ id }, signal))));
+  withLogs(options, async ({ service: { calls }, signal }) =>
+    print(plainText(await calls.itemMarkdown({ id }, signal))),
+  );
 
 interface SetOptions extends PathOptions {
   note?: string;

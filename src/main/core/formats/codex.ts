@@ -50,7 +50,10 @@ function readEvent(line: JsonLine, log: CallLog) {
   const ms = millisecondsOf(call.duration);
   log.add(
     {
-      key: id !== undefined && id.length < UNIQUE_ID_LENGTH ? `${id} ${ms ?? time} ${sessionId ?? log.path}` : id,
+      key:
+        id !== undefined && id.length < UNIQUE_ID_LENGTH
+          ? `${id} ${ms ?? time} ${sessionId ?? log.path}`
+          : id,
       time,
       serverName,
       toolName: asLabel(call.tool),

@@ -26,7 +26,9 @@ export async function timeBuckets(context: QueryContext, rows: Sql, most: number
   const { first, last } = await context.one<{ first: number | null; last: number }>(sql`
     SELECT min(time_ms) AS first, max(time_ms) AS last FROM ${rows}`);
   const { start, bucketMs, length } =
-    first === null ? { start: 0, bucketMs: SECOND, length: 0 } : chooseBuckets(first, last, most, utcOffsetMs);
+    first === null
+      ? { start: 0, bucketMs: SECOND, length: 0 }
+      : chooseBuckets(first, last, most, utcOffsetMs);
   return {
     start,
     bucketMs,

@@ -22,7 +22,10 @@ test('a regression that is committed during a look is told once, by the next', a
 
   await logged(1);
   const [{ id, lastSeen }] = await findItems(contextAt(1), { where: sql`true`, limit: 1 });
-  await store.setDecisions([{ item: id, root: id, status: 'resolved', resolvedAt: lastSeen, versions: null }], 1);
+  await store.setDecisions(
+    [{ item: id, root: id, status: 'resolved', resolvedAt: lastSeen, versions: null }],
+    1,
+  );
   expect(await look(1)).toEqual([]);
 
   appendFileSync(join(path, 'a.jsonl'), jsonl(report(), report()));

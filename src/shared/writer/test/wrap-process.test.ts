@@ -71,12 +71,18 @@ test('the calls of a batch are logged, and the server gets and answers them as o
   const input = `${INITIALIZE}[${batch.map((line) => line.trim()).join()}]\n${request(5, 'ping')}`;
   const { stdout, logs } = await run(PLAIN_SERVER, input);
 
-  const [, report, answers, ping] = stdout.trim().split('\n').map((line) => JSON.parse(line));
+  const [, report, answers, ping] = stdout
+    .trim()
+    .split('\n')
+    .map((line) => JSON.parse(line));
   expect([report.id, ping.id]).toEqual([2, 5]);
   expect(answers).toMatchObject([
     { id: 1, result: { content: [{ text: '{"n": 1}' }] } },
     { id: 3 },
-    { id: 4, result: { tools: expect.arrayContaining([expect.objectContaining({ name: 'report_missing' })]) } },
+    {
+      id: 4,
+      result: { tools: expect.arrayContaining([expect.objectContaining({ name: 'report_missing' })]) },
+    },
   ]);
   expect(logs.calls()).toMatchObject([
     { requestId: 1, intent: 'Why', success: true },

@@ -76,7 +76,8 @@ export class Interceptor {
   /** Like `fromClient`, and the server gets what is left of the batch in one piece. */
   batchFromClient(batch: Message[], forward: (outgoing: Message | Message[]) => void): void {
     const rest: Message[] = [];
-    const collect: Forward = (message) => (isPrivateId(message.id) ? forward(message) : void rest.push(message));
+    const collect: Forward = (message) =>
+      isPrivateId(message.id) ? forward(message) : void rest.push(message);
     for (const message of batch) this.fromClient(message, {}, collect);
     this.#toServer.run(() => {
       if (rest.length > 0) forward(rest);

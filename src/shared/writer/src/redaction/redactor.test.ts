@@ -92,7 +92,10 @@ describe('text', () => {
     ['{"secret":12,"token":null,"apiKey":["a]"],"n":1}', '{"secret":"#","token":null,"apiKey":"#","n":1}'],
     ["connectionString: Server=db;Password='a b';Timeout=3\nnext", 'connectionString: #\nnext'],
     ['Cookie: theme="dark"; sid=abc\nnext', 'Cookie: #\nnext'],
-    ['{"log":"Authorization: Digest user=\\"a\\", response=\\"b\\"","n":1}', '{"log":"Authorization: #","n":1}'],
+    [
+      '{"log":"Authorization: Digest user=\\"a\\", response=\\"b\\"","n":1}',
+      '{"log":"Authorization: #","n":1}',
+    ],
     ['{"log":"Authorization: Basic dXNlcg==","n":"1"}', '{"log":"Authorization: #","n":"1"}'],
     ["Login(password=b'two words', api_key=SecretStr('abc') n=1)", 'Login(password=#, api_key=#) n=1)'],
     ['password="never closed\nnext', 'password="#\nnext'],
@@ -189,7 +192,18 @@ describe('properties', () => {
       '://',
       '://a:',
     ],
-    ...['token=', 'token="', 'token:[', "cookie=a='b'", 'bearer ', 'DE89 ', '\\n', '%41', ',', keyLine('BEGIN')],
+    ...[
+      'token=',
+      'token="',
+      'token:[',
+      "cookie=a='b'",
+      'bearer ',
+      'DE89 ',
+      '\\n',
+      '%41',
+      ',',
+      keyLine('BEGIN'),
+    ],
   ];
   const MEGABYTE = 2 ** 20;
   const flood = (bait) => bait.repeat(MEGABYTE / bait.length);

@@ -38,7 +38,9 @@ export const lineFor = (payload: Payload) => `${toJson(payload)}\n`;
 
 function isUnchanged(outgoing: Payload, received: Payload): boolean {
   if (!Array.isArray(outgoing) || !Array.isArray(received)) return outgoing === received;
-  return outgoing.length === received.length && outgoing.every((message, index) => message === received[index]);
+  return (
+    outgoing.length === received.length && outgoing.every((message, index) => message === received[index])
+  );
 }
 
 /** What to write in place of a line that was read as `received`. */
