@@ -34,14 +34,13 @@ export class Journal<Entry extends { version: number }> {
   load(): Promise<void> {
     return this.#inTurn(async () => {
       try {
-        const text = new TextDecoder().decode(await readFile(this.#path));
+        const text = await this.#read();
         if (text === this.#text) return;
         this.#text = text;
         this.#parse(text);
       } catch (error) {
         this.#text = undefined;
-        if (isMissing(error)) this.#parse('');
-        else this.problems = [{ file: this.#path, line: null, cause: causeOf(error) }];
+        this.problems = [{ file: this.#path, line: null, cause: causeOf(error) }];
       }
       this.#onChange?.();
     });
@@ -72,6 +71,16 @@ export class Journal<Entry extends { version: number }> {
   close() {
     this.#onChange = undefined;
     unwatchFile(this.#path, this.#reloadOnChange);
+  }
+
+  /** Nothing stored yet reads as an empty file. */
+  async #read(): Promise<string> {
+    try {
+      return new TextDecoder().decode(await readFile(this.#path));
+    } catch (error) {
+      if (isMissing(error)) return '';
+      throw error;
+    }
   }
 
   #parse(text: string) {

@@ -31,7 +31,7 @@ describe.each([
   test('two appends 10 ms apart both show, and are announced', async () => {
     const { append, shows, viewer } = await tail();
     const sequences = [];
-    viewer.subscribe((event) => sequences.push(event.status.sequence));
+    viewer.subscribe((event) => event.type === 'status' && sequences.push(event.status.sequence));
     append(callsTo('second'));
     await delay(10);
     append(callsTo('third'));
