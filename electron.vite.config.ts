@@ -31,7 +31,11 @@ export default defineConfig({
   renderer: {
     resolve: { alias },
     plugins: [react()],
-    // The page comes from the same machine, so its size costs no download.
-    build: { minify: true, chunkSizeWarningLimit: Infinity },
+    // The page comes from the same machine, so its size costs no download, and each further file a wait.
+    build: {
+      minify: true,
+      chunkSizeWarningLimit: Infinity,
+      rolldownOptions: { output: { codeSplitting: false } },
+    },
   },
 });

@@ -2,29 +2,27 @@ import which from 'which';
 import type { Bench } from './bench.ts';
 import type { Corpus } from './corpus/corpus.ts';
 import { writeTranscripts } from './corpus/special-logs.ts';
-import { mergeByServer, timeFloor, timeJq, timeLnav } from './peers.ts';
+import { mergeByServer, timeFloor, timeJq, timeLnavAnswer, timeLnavLoad } from './peers.ts';
+import { readIntoCache, type Home } from './programs.ts';
 import { COUNT, MEGABYTES, PERCENT, RATIO, SECONDS, type Note } from './report.ts';
 
 export const MAX_MEGABYTES = 1000;
 
-/** Returns the seconds from cold to the first answer. */
-export function measureIndexing(bench: Bench, corpus: Corpus, note: Note): number {
-  note('Logs', corpus.bytes / 1e6, MEGABYTES);
-  note('Files', corpus.files.length, COUNT);
-  const home = bench.newHome();
-  const cold = home.count(corpus.folder, 'duration>1s', corpus.slowerThan1s);
-  note('Full index from cold, and one count', cold.seconds, SECONDS);
-  note('The same in CPU time', cold.cpuSeconds, SECONDS);
-  note('Peak memory', cold.peakMegabytes, MEGABYTES, MAX_MEGABYTES);
-  note('Index on disk, of the logs', (100 * home.indexBytes) / corpus.bytes, PERCENT, 35);
-  note(
-    'Each later count, start to exit',
-    home.count(corpus.folder, 'is:failed', corpus.failed).seconds,
-    SECONDS,
-  );
-  home.count(corpus.folder, 'is:call', corpus.calls);
-  home.count(corpus.folder, 'is:feedback', corpus.feedback);
-  return cold.seconds;
+/** A shared machine's speed drifts, so the programs take turns, and each counts with its best time. */
+const ROUNDS = 3;
+
+type Race = Record<string, () => number | Promise<number>>;
+
+async function bestSeconds(race: Race) {
+  const best: Partial<Record<string, number>> = {};
+  for (let round = 0; round < ROUNDS; round++) {
+    for (const [name, run] of Object.entries(race)) {
+      const seconds = await run();
+      console.error(`  ${name}: ${seconds.toFixed(1)} s`);
+      best[name] = Math.min(best[name] ?? Infinity, seconds);
+    }
+  }
+  return best;
 }
 
 function isInstalled(program: string): boolean {
@@ -33,27 +31,67 @@ function isInstalled(program: string): boolean {
   return isFound;
 }
 
-export async function measurePeers(bench: Bench, corpus: Corpus, coldSeconds: number, note: Note) {
-  note('Floor: JSON.parse of every line, on all cores', await timeFloor(corpus), SECONDS);
-  const home = bench.newHome();
+function peersOn(corpus: Corpus, home: Home): Race {
   const files = mergeByServer(corpus, home);
-  if (isInstalled('jq')) {
-    const seconds = timeJq(corpus, files);
-    note('jq, each question', seconds, SECONDS);
-    note('Full index against jq', coldSeconds / seconds, RATIO, 0.6);
-  }
-  if (isInstalled('lnav')) {
-    const { load, answer } = timeLnav(corpus, files, home);
-    note('lnav, load alone', load, SECONDS);
-    note('lnav, load and one count', answer, SECONDS);
-    note("Full index against lnav's first answer", coldSeconds / answer, RATIO, 1);
-    note("Full index against lnav's load", coldSeconds / load, RATIO);
-  }
+  return {
+    floor: () => timeFloor(corpus),
+    ...(isInstalled('jq') && { jq: () => timeJq(corpus, files) }),
+    ...(isInstalled('lnav') && {
+      lnavLoad: () => timeLnavLoad(files, home),
+      lnavAnswer: () => timeLnavAnswer(corpus, files, home),
+    }),
+  };
 }
 
-export function measureTranscripts(bench: Bench, like: Corpus, coldSeconds: number, note: Note) {
-  const corpus = bench.corpus(`transcripts-${like.calls}`, (made) => writeTranscripts(made, like.bytes));
-  const { seconds } = bench.newHome().count(corpus.folder, 'origin:claude-code outcome:ok', corpus.calls);
-  note('As many bytes of Claude Code transcripts', seconds, SECONDS);
-  note('Transcripts against version 1', seconds / coldSeconds, RATIO, 1);
+function transcriptsLike({ calls, bytes }: Corpus, bench: Bench): Race {
+  const corpus = bench.corpus(`transcripts-${calls}`, (made) => writeTranscripts(made, bytes));
+  return {
+    transcripts() {
+      readIntoCache(corpus.files);
+      return bench.newHome().count(corpus.folder, 'origin:claude-code outcome:ok', corpus.calls).seconds;
+    },
+  };
+}
+
+/** Returns the seconds from cold to the first answer. */
+export async function measureIndexing(bench: Bench, corpus: Corpus, parts: string[], note: Note) {
+  let home = bench.newHome();
+  let peakMegabytes = 0;
+  const best = await bestSeconds({
+    cold() {
+      home = bench.newHome();
+      readIntoCache(corpus.files);
+      const run = home.count(corpus.folder, 'duration>1s', corpus.slowerThan1s);
+      peakMegabytes = Math.max(peakMegabytes, run.peakMegabytes);
+      return run.seconds;
+    },
+    warm: () => home.count(corpus.folder, 'is:failed', corpus.failed).seconds,
+    ...(parts.includes('peers') && peersOn(corpus, bench.newHome())),
+    ...(parts.includes('transcripts') && transcriptsLike(corpus, bench)),
+  });
+  home.count(corpus.folder, 'is:call', corpus.calls);
+  home.count(corpus.folder, 'is:feedback', corpus.feedback);
+
+  const { cold = NaN, warm = NaN, floor, jq, lnavLoad, lnavAnswer, transcripts } = best;
+  note('Logs', corpus.bytes / 1e6, MEGABYTES);
+  note('Files', corpus.files.length, COUNT);
+  note('Full index from cold, and one count', cold, SECONDS);
+  note('Each later count, start to exit', warm, SECONDS);
+  note('Peak memory', peakMegabytes, MEGABYTES, MAX_MEGABYTES);
+  note('Index on disk, of the logs', (100 * home.indexBytes) / corpus.bytes, PERCENT, 35);
+  if (floor) note('Floor: JSON.parse of every line, on all cores', floor, SECONDS);
+  if (jq) {
+    note('jq, each question', jq, SECONDS);
+    note('Full index against jq', cold / jq, RATIO, 0.6);
+  }
+  if (lnavLoad && lnavAnswer) {
+    note('lnav, load alone', lnavLoad, SECONDS);
+    note('lnav, load and one count', lnavAnswer, SECONDS);
+    note("Full index against lnav's first answer", cold / lnavAnswer, RATIO, 1);
+  }
+  if (transcripts) {
+    note('As many bytes of Claude Code transcripts', transcripts, SECONDS);
+    note('Transcripts against version 1', transcripts / cold, RATIO, 1);
+  }
+  return cold;
 }

@@ -4,7 +4,7 @@ import { join, resolve } from 'node:path';
 import { Command, InvalidArgumentError, Option } from 'commander';
 import { Bench } from './bench.ts';
 import { EXTREMES, measureExtreme } from './extremes.ts';
-import { measureIndexing, measurePeers, measureTranscripts } from './indexing.ts';
+import { measureIndexing } from './indexing.ts';
 import { timed } from './programs.ts';
 import { RATIO, Table } from './report.ts';
 import { measureWindow } from './window/measure.ts';
@@ -55,10 +55,8 @@ async function measureCommandLine() {
   for (const size of calls) {
     await attempt(`Indexing ${sizeName(size)}`, async () => {
       const [corpus, note] = [bench.standardCorpus(size), tables.indexing.column(sizeName(size))];
-      const seconds = measureIndexing(bench, corpus, note);
+      const seconds = await measureIndexing(bench, corpus, parts, note);
       coldSeconds.set(size, seconds);
-      if (parts.includes('peers')) await measurePeers(bench, corpus, seconds, note);
-      if (parts.includes('transcripts')) measureTranscripts(bench, corpus, seconds, note);
       const ofATenth = coldSeconds.get(size / 10);
       if (ofATenth) note('Full index against a tenth of the calls', seconds / ofATenth, RATIO, 12);
     });

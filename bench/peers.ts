@@ -6,7 +6,7 @@ import { availableParallelism } from 'node:os';
 import { dirname, join } from 'node:path';
 import { Worker } from 'node:worker_threads';
 import type { Corpus } from './corpus/corpus.ts';
-import { timed, type Home } from './programs.ts';
+import { readIntoCache, timed, type Home } from './programs.ts';
 
 const LNAV_FORMAT = {
   $schema: 'https://lnav.org/schemas/format-v1.schema.json',
@@ -32,26 +32,33 @@ export function mergeByServer(corpus: Corpus, { folder }: Home): string[] {
 }
 
 export function timeJq(corpus: Corpus, files: string[]): number {
+  readIntoCache(files);
   const { seconds, stdout } = timed('jq', ['-c', 'select(.durationMs > 1000)', ...files]);
   assert.equal(stdout.split('\n').length - 1, corpus.slowerThan1s, "jq's count is wrong.");
   return seconds;
 }
 
-export function timeLnav(corpus: Corpus, files: string[], { folder, env }: Home) {
+function lnav(args: string[], files: string[], { folder, env }: Home) {
   const formats = join(folder, 'config', 'formats', 'mcp');
   mkdirSync(formats, { recursive: true });
   writeFileSync(join(formats, 'format.json'), JSON.stringify(LNAV_FORMAT));
-  const lnav = (...args: string[]) =>
-    timed('lnav', ['-I', join(folder, 'config'), '-n', ...args, ...files], { env });
-  const load = lnav('-q');
-  const answer = lnav('-c', ';SELECT count(*) FROM mcp_log WHERE durationMs > 1000', '-c', ':write-csv-to -');
-  assert.equal(Number(answer.stdout.split('\n')[1]), corpus.slowerThan1s, "lnav's count is wrong.");
-  return { load: load.seconds, answer: answer.seconds };
+  readIntoCache(files);
+  return timed('lnav', ['-I', join(folder, 'config'), '-n', ...args, ...files], { env });
+}
+
+export const timeLnavLoad = (files: string[], home: Home) => lnav(['-q'], files, home).seconds;
+
+export function timeLnavAnswer(corpus: Corpus, files: string[], home: Home): number {
+  const query = ';SELECT count(*) FROM mcp_log WHERE durationMs > 1000';
+  const { seconds, stdout } = lnav(['-c', query, '-c', ':write-csv-to -'], files, home);
+  assert.equal(Number(stdout.split('\n')[1]), corpus.slowerThan1s, "lnav's count is wrong.");
+  return seconds;
 }
 
 /** No reader in Node that looks at every record can be faster than this. */
 export async function timeFloor(corpus: Corpus): Promise<number> {
   const threads = availableParallelism();
+  readIntoCache(corpus.files);
   const start = performance.now();
   const counts = await Promise.all(
     Array.from({ length: threads }, async (_, thread) => {

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { spawnSync, type SpawnSyncOptions } from 'node:child_process';
-import { mkdtempSync, readdirSync, statSync } from 'node:fs';
+import { mkdtempSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 
 /** The benchmark runs in the project's root. */
@@ -14,6 +14,11 @@ export function timed(command: string, args: string[], options: SpawnSyncOptions
   const seconds = (performance.now() - start) / 1000;
   assert.equal(run.status, 0, `${command} failed: ${run.error?.message ?? run.stderr}`);
   return { seconds, stdout: run.stdout, stderr: run.stderr };
+}
+
+/** Some systems drop files from their cache within minutes, and a run would then time the disk. */
+export function readIntoCache(files: string[]) {
+  for (const file of files) readFileSync(file);
 }
 
 /** A new home folder, which keeps a program away from the user's settings and logs, and makes its start cold. */
@@ -48,7 +53,6 @@ export class Home {
     );
     assert.equal(Number(stdout), expected, `The count of ${filter} is wrong.`);
     const usage = JSON.parse(stderr.trimEnd().split('\n').at(-1) ?? '') as NodeJS.ResourceUsage;
-    const cpuSeconds = (usage.userCPUTime + usage.systemCPUTime) / 1e6;
-    return { seconds, cpuSeconds, peakMegabytes: (usage.maxRSS * 1024) / 1e6 };
+    return { seconds, peakMegabytes: (usage.maxRSS * 1024) / 1e6 };
   }
 }

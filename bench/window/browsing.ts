@@ -82,8 +82,16 @@ export async function measureViews(window: AppWindow, note: Note) {
   const open = (name: string, selector: string) =>
     window.toPaint('mousedown', () => window.page.getByRole('tab', { name }).click(), { selector });
   const tools = `:has([aria-label=Overview][aria-busy=false]) ${gridNamed('Tools')} ${ROWS}`;
-  note('Opening Tools', await open('Tools', tools), MILLISECONDS);
+  note('Opening Tools', await open('Tools', tools), MILLISECONDS, 500);
   await window.page.locator('[aria-label=Findings][aria-busy=false]').waitFor({ state: 'attached' });
-  note('Opening Sessions', await open('Sessions', `${gridNamed('Sessions')} ${ROWS}`), MILLISECONDS);
+  note('Opening Sessions', await open('Sessions', `${gridNamed('Sessions')} ${ROWS}`), MILLISECONDS, 500);
+  for (const name of ['Feedback', 'Errors']) {
+    note(
+      `Opening ${name}`,
+      await open(name, `[data-state=active][id$=${name.toLowerCase()}] [role=option]`),
+      MILLISECONDS,
+      500,
+    );
+  }
   await open('Calls', `${GRID} ${ROWS}`);
 }

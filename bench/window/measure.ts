@@ -4,6 +4,7 @@ import { setTimeout as delay } from 'node:timers/promises';
 import type { Bench } from '../bench.ts';
 import type { Corpus } from '../corpus/corpus.ts';
 import { MAX_MEGABYTES } from '../indexing.ts';
+import { readIntoCache } from '../programs.ts';
 import { MEGABYTES, MILLISECONDS, PERCENT, SECONDS, type Note } from '../report.ts';
 import { AppWindow } from './app-window.ts';
 import { measureFacets, measureScrolling, measureSearch, measureSorting, measureViews } from './browsing.ts';
@@ -11,8 +12,9 @@ import { watchForStalls } from './in-page.ts';
 import { measureLiveTail } from './live.ts';
 
 /** Time for the checkpoint, the watcher's first scan and the end of idle readers. */
-const SETTLE_MS = 7000;
-const IDLE_MS = 15_000;
+const SETTLE_MS = 12_000;
+/** Long enough to hold one of the full scans that back the watcher up. */
+const IDLE_MS = 20_000;
 
 function noteFirstRows(window: AppWindow, start: string, note: Note) {
   note(`First rows after the window opens, ${start}`, window.firstRowsMs, MILLISECONDS, 1500);
@@ -37,6 +39,7 @@ export async function measureWindow(bench: Bench, corpus: Corpus, note: Note) {
   mkdirSync(liveFolder);
   writeFileSync(liveFile, '');
   const paths = [corpus.folder, liveFolder];
+  readIntoCache(corpus.files);
 
   await AppWindow.use(home, paths, async (window) => {
     await measureColdStart(window, corpus, note);

@@ -58,7 +58,7 @@ function BoundField({
 
 export function DurationFacet() {
   const over = durationBound(useFilter(), 'over');
-  const scope = useLazyScope('call', 'countSlower');
+  const scope = useLazyScope('call');
   const counts = useServiceQuery('countSlower', { scope, thresholdsMs: THRESHOLDS_MS }).result;
 
   return (

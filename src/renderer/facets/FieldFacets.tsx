@@ -124,7 +124,7 @@ interface FieldFacetsProps {
 
 /** The filter's terms on some keys, as checkboxes with counts. */
 export function FieldFacets({ kind, keys, within }: FieldFacetsProps) {
-  const scope = useLazyScope(kind, 'facets');
+  const scope = useLazyScope(kind);
   const filter = within ? `${within} ${scope.filter}` : scope.filter;
   const { result, error } = useServiceQuery('facets', { scope: { ...scope, filter }, keys });
   if (error) return <Callout tone="failure">{error.message}</Callout>;

@@ -1,6 +1,5 @@
 import type { RecordKind } from '@shared/contract/records.ts';
 import { useRef, type MouseEvent } from 'react';
-import { valueAttributes } from '../filter/filter-value.ts';
 import { moveFocus } from '../keys/focus.ts';
 import { hasPrimaryModifier } from '../keys/keys.ts';
 import { setSort, useSelection } from '../state/lists.ts';
@@ -14,6 +13,7 @@ import { useListKeys } from './list-keys.ts';
 import { LiveTail } from './LiveTail.tsx';
 import { resetColumns, useRecordTable, type RecordColumns } from './record-table.ts';
 import styles from './RecordGrid.module.css';
+import { RowCells } from './RowCells.tsx';
 import { ROW_HEIGHT } from './scroll-geometry.ts';
 import { useRowSelection, type SelectMode } from './use-row-selection.ts';
 import { HEADER_HEIGHT, useVirtualList } from './use-virtual-list.ts';
@@ -78,7 +78,8 @@ export function RecordGrid({ kind, label, columns }: RecordGridProps) {
           const index = list.firstShown + position;
           return (
             <div
-              key={row.id}
+              // By place, so that other records reuse these elements, which is much cheaper than new ones.
+              key={position}
               id={row.id === cursorId ? CURSOR_ID : undefined}
               className={styles.row}
               style={{ gridTemplateColumns, height: ROW_HEIGHT }}
@@ -91,17 +92,7 @@ export function RecordGrid({ kind, label, columns }: RecordGridProps) {
                 if (event.button === 0) selecting.moveTo(index, modeOf(event));
               }}
             >
-              {row.getVisibleCells().map((cell) => (
-                <div
-                  key={cell.id}
-                  className={styles.cell}
-                  role="gridcell"
-                  data-numeric={cell.column.columnDef.meta?.isNumeric}
-                  {...valueAttributes(cell.column.columnDef.meta?.filterValue?.(row.original))}
-                >
-                  <table.FlexRender cell={cell} />
-                </div>
-              ))}
+              <RowCells cells={row.getVisibleCells()} />
             </div>
           );
         })}

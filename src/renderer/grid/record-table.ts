@@ -11,6 +11,7 @@ import {
   rowSortingFeature,
   tableFeatures,
   useTable,
+  type Cell,
 } from '@tanstack/react-table';
 import { useMemo } from 'react';
 import { z } from 'zod';
@@ -38,6 +39,7 @@ const features = tableFeatures({
 
 export const columnHelper = createColumnHelper<typeof features, RecordRow>();
 export type RecordColumns = ReturnType<typeof columnHelper.columns>;
+export type RecordCell = Cell<typeof features, RecordRow>;
 export type RecordTable = ReturnType<typeof useRecordTable>;
 
 const layoutSchema = z.object({

@@ -5,7 +5,7 @@ import { useServiceQuery } from '../service/use-service-query.ts';
 import { isSameListing, questionOf, type Listing } from '../state/selection.ts';
 
 /** The window moves in steps of this many rows, and reaches at least one step beyond the view. */
-const STEP = 50;
+const STEP = 25;
 
 /** The stretch of a listing that is loaded. */
 export interface RowWindow {

@@ -17,7 +17,7 @@ const MAX_BUCKETS = 150;
 export function Histogram({ kind }: { kind: RecordKind }) {
   const frame = useRef<HTMLDivElement>(null);
   const { width, height } = useElementSize(frame);
-  const scope = useLazyScope(kind, 'histogram');
+  const scope = useLazyScope(kind);
   const { result, error } = useServiceQuery('histogram', {
     scope,
     maxBuckets: MAX_BUCKETS,

@@ -1,8 +1,11 @@
-import { useMemo } from 'react';
-import { useFilter } from '../state/navigation.ts';
+import { useNavigation } from '../state/navigation.ts';
 import { searchPattern } from './matches.ts';
 
-export function useSearchPattern(): RegExp | null {
-  const filter = useFilter();
-  return useMemo(() => searchPattern(filter), [filter]);
-}
+/** Hundreds of cells ask at once, and a filter without words must not make them render again. */
+let last = { filter: '', pattern: searchPattern('') };
+
+export const useSearchPattern = (): RegExp | null =>
+  useNavigation(({ filter }) => {
+    if (filter !== last.filter) last = { filter, pattern: searchPattern(filter) };
+    return last.pattern;
+  });

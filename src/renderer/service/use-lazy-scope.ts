@@ -1,18 +1,17 @@
 import type { Scope } from '@shared/contract/queries.ts';
 import type { RecordKind } from '@shared/contract/records.ts';
-import type { ServiceCall } from '@shared/contract/service.ts';
 import { useDeferredValue } from 'react';
 import { useGeneration, useIsLoaded, useScope } from '../state/live.ts';
-import { lazily, usePaced } from './pacing.ts';
+import { BESIDE_THE_LIST, usePaced } from './pacing.ts';
 
 /**
  * The list's scope for a costly call. A new filter and the end of the first load get through at once,
  * and new records at a slower pace.
  */
-export function useLazyScope(kind: RecordKind, name: ServiceCall): Scope {
+export function useLazyScope(kind: RecordKind): Scope {
   const scope = useScope(kind);
   const isEmpty = scope.asOf.sequence === 0;
   const subject = JSON.stringify([kind, scope.filter, useGeneration(), isEmpty, useIsLoaded()]);
   // The service runs few queries at a time, so the list's own are sent first.
-  return useDeferredValue(usePaced(scope, lazily(name), subject));
+  return useDeferredValue(usePaced(scope, BESIDE_THE_LIST, subject));
 }

@@ -35,6 +35,12 @@ statusStore.subscribe(() => {
   else if (revision !== liveStore.get().revision) patch(liveStore, { revision });
 });
 
+// The first rows wait for no round.
+statusStore.subscribe(() => {
+  const { asOf, isPaused } = liveStore.get();
+  if (asOf.sequence === 0 && statusStore.get().sequence > 0 && !isPaused) advance();
+});
+
 function noteEndOfLoad() {
   const { asOf, isLoaded } = liveStore.get();
   const { indexing, sequence } = statusStore.get();

@@ -1,6 +1,6 @@
 import type { ItemKind } from '@shared/contract/triage.ts';
 import { formatCount } from '../format/numbers.ts';
-import { lazily, usePaced } from '../service/pacing.ts';
+import { BESIDE_THE_LIST, usePaced } from '../service/pacing.ts';
 import { useServiceQuery } from '../service/use-service-query.ts';
 import { useStatus } from '../state/service-state.ts';
 import styles from './InboxBadge.module.css';
@@ -9,7 +9,7 @@ import styles from './InboxBadge.module.css';
 function InboxBadge({ kind }: { kind: ItemKind }) {
   const sequence = usePaced(
     useStatus((status) => status.sequence),
-    lazily('countItems'),
+    BESIDE_THE_LIST,
   );
   const scope = { filter: '', asOf: { sequence, time: 0 } };
   const count = useServiceQuery('countItems', { kind, scope }).result?.inbox ?? 0;

@@ -14,7 +14,7 @@ export interface Portion {
 }
 
 /** The first batch is small so that rows show at once. Later ones grow until they span several row groups. */
-const BATCH_BYTES = { first: 2 * 2 ** 20, max: 64 * 2 ** 20, growth: 3 };
+const BATCH_BYTES = { first: 2 ** 18, max: 64 * 2 ** 20, growth: 4 };
 const MAX_BATCH_FILES = 2000;
 
 /** A guess at how recent a file's records are. Copying a tree gives every file the same date, so its folder's counts. */

@@ -1,4 +1,5 @@
 import { setTimeout as delay } from 'node:timers/promises';
+import { isDeepStrictEqual } from 'node:util';
 import type { FileState } from '../store/file-state.ts';
 import type { Store } from '../store/store.ts';
 import { errorCode } from '../tail/causes.ts';
@@ -11,6 +12,8 @@ import { READER_THREADS, ReaderPool } from './reader-pool.ts';
 /** One more than the threads, so that they parse on while a batch is being committed. */
 const CONCURRENT_BATCHES = READER_THREADS + 1;
 const RETRY_MS = 5000;
+/** A commit of one line costs about as much as one of hundreds, so a busy file's lines are left to gather. */
+const TAIL_REST_MS = 80;
 /** A file with more than this to read is shown as being indexed. */
 const BEHIND_BYTES = 4 * 2 ** 20;
 
@@ -119,6 +122,8 @@ export class Indexer {
     // Removals run alone, so that no batch in flight brings a removed file's rows back.
     if (this.#isRemoving) return undefined;
     if (this.#toRemove.size > 0) return this.#jobs.size === 0 ? () => this.#remove() : undefined;
+    // The first rows get the machine to themselves.
+    if (this.#store.files.size === 0 && this.#jobs.size > 0) return undefined;
     const batch = this.#backlog.takeBatch();
     return batch.length > 0 ? () => this.#loadAroundCrashes(batch) : undefined;
   }
@@ -133,7 +138,7 @@ export class Indexer {
       } catch (error) {
         this.failure = error;
         this.#onChange();
-        await delay(RETRY_MS, undefined, { signal }).catch(() => undefined);
+        await this.#pause(RETRY_MS);
       }
     }
   }
@@ -195,7 +200,9 @@ export class Indexer {
       return before && before.generation !== generation ? before : [];
     });
     const withdrawn = read.flatMap((result) => result.withdrawn ?? []);
-    if (files.length > 0) await this.#store.commit({ dropped, withdrawn, files, ...batches });
+    // One append often prompts two looks, and the second finds nothing new.
+    const hasNews = files.some((file) => !isDeepStrictEqual(file, this.#store.files.get(file.path)));
+    if (hasNews) await this.#store.commit({ dropped, withdrawn, files, ...batches });
 
     for (const { path, cause, isMissing } of failed) {
       // Whether a missing file was deleted or is out of reach is for a scan to say.
@@ -208,6 +215,14 @@ export class Indexer {
       if (isCaughtUp) this.#behind.delete(path);
       else if (!this.#toRemove.has(path)) this.#enqueue({ path, source, stamp: cursor.stamp });
     }
+    if (this.isCaughtUp) await this.#restBetweenAppends();
     for (const { file } of batch) this.#backlog.finish(file.path);
   }
+
+  async #restBetweenAppends() {
+    this.#onChange();
+    await this.#pause(TAIL_REST_MS);
+  }
+
+  #pause = (ms: number) => delay(ms, undefined, { signal: this.#closing.signal }).catch(() => undefined);
 }

@@ -1,10 +1,15 @@
 // The entry of the worker threads, which turn log files into batch files.
+import { constants, getPriority, setPriority } from 'node:os';
 import { BatchWriter, type BatchFile } from '../store/batch-file.ts';
 import { CsvWriteError } from '../store/csv-file.ts';
 import { COPIES, PROBLEMS, RECORDS } from '../store/schema.ts';
 import { causeOf, isMissing } from '../tail/causes.ts';
 import type { FileResult, RowSink } from './file-reading.ts';
 import { readFile, type FileTask } from './read-file.ts';
+
+// The window goes first. Only on Linux does this apply to one thread, and not to the whole process.
+if (process.platform === 'linux')
+  setPriority(Math.max(getPriority(), constants.priority.PRIORITY_BELOW_NORMAL));
 
 export interface ReadJob {
   files: FileTask[];

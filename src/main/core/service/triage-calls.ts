@@ -10,15 +10,17 @@ import { itemRecovery } from '../triage/recovery.ts';
 import { similarItems } from '../triage/similar.ts';
 import { command, type Query } from './call-kinds.ts';
 import { readFields } from './read-record.ts';
+import type { RightOfWay } from './right-of-way.ts';
 import type { UserData } from './user-data.ts';
 
 export function createTriageCalls(
   query: Query,
   { settings, decisions }: UserData,
+  way: RightOfWay,
 ): Pick<ServiceCalls, keyof typeof triageRequests> {
   return {
     listItems: query(listItems),
-    countItems: query(countItems),
+    countItems: way.after(query(countItems)),
     getItem: query((context, request) => getItem(context, decisions, request)),
     similarItems: query(similarItems),
     itemRecovery: query((context, { id }) => itemRecovery(context, id, readFields)),

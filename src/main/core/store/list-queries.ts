@@ -9,7 +9,7 @@ import { orderSql } from './order-sql.ts';
 import { unfiltered, type QueryContext } from './query-context.ts';
 import { hasId } from './record-id.ts';
 import { LOCATION_COLUMNS, MESSAGE, ROW_COLUMNS, toRecordRow, type StoredRow } from './record-rows.ts';
-import { list, sql, type Sql } from './sql.ts';
+import { sql, type Sql } from './sql.ts';
 
 type PageRequest = ServiceRequest<'listRecords'>;
 
@@ -45,7 +45,8 @@ async function pageSequences(context: QueryContext, request: PageRequest): Promi
   const { scope, sort, offset, limit } = request;
   if (offset + limit > SHALLOW_ROWS) {
     const rows = await context.all<{ seq: number }>(sql`
-      SELECT seq FROM ${await context.ordered(scope, sort)} WHERE rowid >= ${offset} AND rowid < ${offset + limit}`);
+      SELECT seq FROM ${await context.ordered(scope, sort)}
+      WHERE rowid >= ${offset} AND rowid < ${offset + limit} ORDER BY rowid`);
     return rows.map(({ seq }) => seq);
   }
   const mayProbe = sort.key === 'time' && sort.descending && context.isSearchPending(scope);
@@ -57,9 +58,16 @@ async function pageSequences(context: QueryContext, request: PageRequest): Promi
 export async function listRecords(context: QueryContext, request: PageRequest): Promise<RecordRow[]> {
   const sequences = await pageSequences(context, request);
   if (sequences.length === 0) return [];
-  const rows = await context.all<StoredRow>(sql`
-    SELECT ${ROW_COLUMNS} FROM records WHERE seq IN (${list(sequences)}) ORDER BY ${orderSql(request.sort)}`);
-  return rows.map(toRecordRow);
+  // JSON both ways, since hundreds of literals are slow to plan and thousands of values slow to fetch.
+  const rows = await context.all<{ seq: number; json: string }>(sql`
+    SELECT seq, to_json(struct_pack(*COLUMNS(* EXCLUDE (seq)))) AS json
+    FROM (
+      SELECT seq, ${ROW_COLUMNS} FROM records
+      WHERE seq IN (SELECT unnest(${JSON.stringify(sequences)}::BIGINT[]))
+    )`);
+  return rows
+    .sort((a, b) => sequences.indexOf(a.seq) - sequences.indexOf(b.seq))
+    .map(({ json }) => toRecordRow(JSON.parse(json) as StoredRow));
 }
 
 export async function locateRecord(context: QueryContext, scope: Scope, sort: Sort, id: string) {

@@ -23,10 +23,11 @@ const SOURCE_CHECK_TICKS = 5;
  */
 const SWEEPS = [
   { everyTicks: 1, maxFiles: 16, maxAgeMs: 5 * 60_000 },
-  { everyTicks: 10, maxFiles: 128, maxAgeMs: 48 * 3_600_000 },
+  { everyTicks: 10, maxFiles: 32, maxAgeMs: 48 * 3_600_000 },
+  { everyTicks: 50, maxFiles: 128, maxAgeMs: 48 * 3_600_000 },
 ];
 /** A full scan rests for a multiple of its own duration, which keeps an idle app under 1% of a core. */
-const SCAN_REST = { minMs: 1000, maxMs: 120_000, idleFactor: 250, promptedFactor: 3 };
+const SCAN_REST = { minMs: 1000, maxMs: 120_000, idleFactor: 400, promptedFactor: 3 };
 
 /** Keeps looking at the files of some sources, prompted by a watcher and backed up by `stat` sweeps. */
 export class SourceTracker {
