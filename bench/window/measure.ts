@@ -14,7 +14,7 @@ import { measureLiveTail } from './live.ts';
 /** Time for the checkpoint, the watcher's first scan and the end of idle readers. */
 const SETTLE_MS = 12_000;
 /** Long enough to hold one of the full scans that back the watcher up. */
-const IDLE_MS = 20_000;
+const IDLE_MS = 120_000;
 
 function noteFirstRows(window: AppWindow, start: string, note: Note) {
   note(`First rows after the window opens, ${start}`, window.firstRowsMs, MILLISECONDS, 1500);

@@ -43,7 +43,8 @@ function Layout() {
         <main className={styles.main}>
           {VIEWS.map(({ id, Content }) => (
             <Tabs.Content key={id} className={styles.view} value={id} tabIndex={-1}>
-              <Content />
+              {/* A tab that is left stays for one more render, in which it would ask for new figures. */}
+              {id === view && <Content />}
             </Tabs.Content>
           ))}
         </main>

@@ -21,12 +21,7 @@ const modeStore = createStore<'table' | 'comparison'>('table');
 function AllTools({ scope }: { scope: InsightScope }) {
   const mode = useStore(modeStore);
   const { answer, error } = useServiceQuery('toolStats', { scope });
-  // The table comes first, and has both cores to itself.
-  const latest = useServiceQuery(
-    'compareVersions',
-    { scope: answer?.request.scope ?? scope },
-    { enabled: !!answer },
-  );
+  const latest = useServiceQuery('compareVersions', { scope });
   const comparisons = useMemo(() => latest.result ?? [], [latest.result]);
 
   if (error) return <FailedList error={error} />;

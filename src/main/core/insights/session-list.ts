@@ -2,7 +2,7 @@ import type { InsightScope } from '@shared/contract/insights.ts';
 import type { ServiceRequest } from '@shared/contract/service.ts';
 import type { SessionRow, SessionSort, StuckCost } from '@shared/contract/sessions.ts';
 import { unfiltered, type QueryContext } from '../store/query-context.ts';
-import { allOf, list, sql, type Sql } from '../store/sql.ts';
+import { allOf, isAmong, sql, type Sql } from '../store/sql.ts';
 import { FAILED_COUNT } from './figures-sql.ts';
 import { START, stuckStretches } from './stuck-sql.ts';
 
@@ -81,6 +81,6 @@ export async function listSessions(context: QueryContext, request: ServiceReques
   if (page.length === 0) return { total, rows: [] };
 
   const names = page.map(({ session }) => session);
-  const rows = await describeSessions(context, sql`${unfiltered(scope)} AND session IN (${list(names)})`);
+  const rows = await describeSessions(context, sql`${unfiltered(scope)} AND ${isAmong(sql`session`, names)}`);
   return { total, rows: rows.sort((a, b) => names.indexOf(a.session) - names.indexOf(b.session)) };
 }

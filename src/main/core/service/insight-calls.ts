@@ -5,16 +5,17 @@ import { callStanding, toolProfile } from '../insights/tool-profile.ts';
 import { toolStats, toolTrends } from '../insights/tool-stats.ts';
 import { locateStep, sessionOutline, sessionSteps } from '../insights/waterfall.ts';
 import type { Query } from './call-kinds.ts';
+import type { RightOfWay } from './right-of-way.ts';
 
 /** The calls behind the Tools and Sessions views. */
-export const createInsightCalls = (query: Query) => ({
-  toolStats: query(toolStats),
-  toolTrends: query(toolTrends),
+export const createInsightCalls = (query: Query, way: RightOfWay) => ({
+  toolStats: way.for('rows', query(toolStats)),
+  toolTrends: way.for('extras', query(toolTrends)),
   overview: query(overview),
   toolProfile: query(toolProfile),
-  compareVersions: query(compareVersions),
+  compareVersions: way.for('extras', query(compareVersions)),
   callStanding: query(callStanding),
-  listSessions: query(listSessions),
+  listSessions: way.for('rows', query(listSessions)),
   sessionOutline: query(sessionOutline),
   sessionSteps: query(sessionSteps),
   locateStep: query(locateStep),

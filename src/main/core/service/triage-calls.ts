@@ -19,10 +19,10 @@ export function createTriageCalls(
   way: RightOfWay,
 ): Pick<ServiceCalls, keyof typeof triageRequests> {
   return {
-    listItems: query(listItems),
-    countItems: way.after(query(countItems)),
+    listItems: way.for('rows', query(listItems)),
+    countItems: way.for('count', query(countItems)),
     getItem: query((context, request) => getItem(context, decisions, request)),
-    similarItems: query(similarItems),
+    similarItems: way.for('extras', query(similarItems)),
     itemRecovery: query((context, { id }) => itemRecovery(context, id, readFields)),
     itemMarkdown: query(async (context, { id }) =>
       bugReport(context, await getItem(context, decisions, { id, utcOffsetMs: 0 }), readFields),

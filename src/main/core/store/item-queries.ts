@@ -32,14 +32,10 @@ const ORDERS = {
 
 /** Records, each under the `id` of its item. Those of a duplicate come twice: also under the item that took them over. */
 const members = (where: Sql) => sql`(
-  SELECT * REPLACE (CASE WHEN id = root THEN status ELSE 'duplicate' END AS status),
-    nullif(root, id) AS duplicateOf, status AS rootStatus
-  FROM (
-    SELECT matched.*, coalesce(decided.root, item_id) AS root, coalesce(status, 'new') AS status,
-      unnest(list_distinct([item_id, decided.root])) AS id
-    FROM (FROM records WHERE item_id IS NOT NULL AND ${where}) AS matched
-    LEFT JOIN ${DECIDED_ITEMS} AS decided ON item = item_id
-  ))`;
+  SELECT matched.*, coalesce(id, item_id) AS id, nullif(root, id) AS duplicateOf, coalesce(status, 'new') AS rootStatus,
+    CASE WHEN id <> root THEN 'duplicate' ELSE rootStatus END AS status
+  FROM (FROM records WHERE item_id IS NOT NULL AND ${where}) AS matched
+  LEFT JOIN (SELECT *, unnest(list_distinct([item, root])) AS id FROM ${DECIDED_ITEMS}) AS decided ON item = item_id)`;
 
 interface ItemQuery {
   /** The records to count. */

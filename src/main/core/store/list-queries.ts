@@ -9,7 +9,7 @@ import { orderSql } from './order-sql.ts';
 import { unfiltered, type QueryContext } from './query-context.ts';
 import { hasId } from './record-id.ts';
 import { LOCATION_COLUMNS, MESSAGE, ROW_COLUMNS, toRecordRow, type StoredRow } from './record-rows.ts';
-import { sql, type Sql } from './sql.ts';
+import { isAmong, sql, type Sql } from './sql.ts';
 
 type PageRequest = ServiceRequest<'listRecords'>;
 
@@ -17,6 +17,8 @@ type PageRequest = ServiceRequest<'listRecords'>;
 const SHALLOW_ROWS = 2000;
 /** How many of the newest records a search tries before it waits for all of its matches. */
 const PROBED_ROWS = 20_000;
+/** Their start is estimated from every so many records, since a top-N of them all would sort the whole index. */
+const PROBE_STRIDE = 10;
 
 async function topSequences(context: QueryContext, where: Sql, { sort, offset, limit }: PageRequest) {
   const rows = await context.all<{ seq: number }>(sql`
@@ -30,8 +32,11 @@ async function probeNewest(context: QueryContext, request: PageRequest) {
   const withoutSearch = await context.where(scope, (term) => !isSearch(term));
   const { since } = await context.one<{ since: number | null }>(sql`
     SELECT min(time_ms) AS since
-    FROM (SELECT time_ms FROM records WHERE ${withoutSearch} ORDER BY time_ms DESC LIMIT ${PROBED_ROWS})`);
-  if (since === null) return [];
+    FROM (
+      SELECT time_ms FROM records WHERE ${withoutSearch} AND seq % ${PROBE_STRIDE} = 0
+      ORDER BY time_ms DESC LIMIT ${PROBED_ROWS / PROBE_STRIDE}
+    )`);
+  if (since === null) return undefined;
   const filter = filterSql(requireTerms(scope.filter), scope.asOf.time);
   const found = await topSequences(
     context,
@@ -59,12 +64,10 @@ export async function listRecords(context: QueryContext, request: PageRequest): 
   const sequences = await pageSequences(context, request);
   if (sequences.length === 0) return [];
   // JSON both ways, since hundreds of literals are slow to plan and thousands of values slow to fetch.
+  // One JSON text a row is fetched much faster than its sixteen values.
   const rows = await context.all<{ seq: number; json: string }>(sql`
     SELECT seq, to_json(struct_pack(*COLUMNS(* EXCLUDE (seq)))) AS json
-    FROM (
-      SELECT seq, ${ROW_COLUMNS} FROM records
-      WHERE seq IN (SELECT unnest(${JSON.stringify(sequences)}::BIGINT[]))
-    )`);
+    FROM (SELECT seq, ${ROW_COLUMNS} FROM records WHERE ${isAmong(sql`seq`, sequences)})`);
   return rows
     .sort((a, b) => sequences.indexOf(a.seq) - sequences.indexOf(b.seq))
     .map(({ json }) => toRecordRow(JSON.parse(json) as StoredRow));

@@ -41,7 +41,7 @@ test('shallow and deep pages, positions and failures agree with one sorted list'
 });
 
 test('a search over many records is right when probed, cancelled and carried on', async () => {
-  const content = manyCalls(140_000, (index) => ({
+  const content = manyCalls(270_000, (index) => ({
     response: index % 50_000 === 1 ? 'rare' : index % 2 ? 'odd' : 'even',
   }));
   const { calls, scope, count } = await openViewer([logFolder({ 'a.jsonl': content })]);
@@ -49,14 +49,14 @@ test('a search over many records is right when probed, cancelled and carried on'
     (await calls.listRecords({ scope: await scope(filter), sort: NEWEST_FIRST, offset: 1, limit: 2 })).map(
       ({ tool }) => tool,
     );
-  expect(await newest('even')).toEqual(['t139996', 't139994']);
-  expect(await newest('rare')).toEqual(['t50001', 't1']);
+  expect(await newest('even')).toEqual(['t269996', 't269994']);
+  expect(await newest('rare')).toEqual(['t200001', 't150001']);
 
   const stop = new AbortController();
   const cancelled = calls.countRecords({ scope: await scope('odd') }, stop.signal);
   stop.abort();
   await expect(cancelled).rejects.toThrow('aborted');
-  expect(await count('odd')).toBe(69_997);
+  expect(await count('odd')).toBe(134_994);
 });
 
 test('a pinned scope holds still while records arrive, and loses those that go', async () => {

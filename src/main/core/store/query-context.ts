@@ -20,7 +20,9 @@ export interface QuerySource {
 }
 
 /** A search is run in slices, so that a cancelled one keeps its progress and quick queries get a turn. */
-const SEARCH_SLICE_ROWS = 2 ** 17;
+const SEARCH_SLICE_ROWS = 2 ** 18;
+/** So many rows are searched in about the time of a keystroke. */
+const QUICK_SEARCH_ROWS = 2 ** 16;
 
 /** The records of a scope before its filter. */
 export const unfiltered = ({ kind, asOf }: Scope) =>
@@ -74,7 +76,7 @@ export class QueryContext {
   isSearchPending(scope: Scope): boolean {
     const terms = requireTerms(scope.filter);
     const filledTo = this.#source.scratch.peek(JSON.stringify(this.#matchesKey(terms)))?.filledTo ?? 0;
-    return terms.some(isSearch) && scope.asOf.sequence - filledTo > SEARCH_SLICE_ROWS;
+    return terms.some(isSearch) && scope.asOf.sequence - filledTo > QUICK_SEARCH_ROWS;
   }
 
   /** A table of the scope's `seq` and `failed`, whose `rowid` is the position in the sorted list. */
