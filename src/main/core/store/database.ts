@@ -9,7 +9,7 @@ export class IndexDamagedError extends Error {}
 
 /** Anchored, because the rest of a message may quote a log. */
 const DAMAGE =
-  /^(Failed to \w+( \w+)*: )?((FATAL|INTERNAL|Serialization|Data Corruption) Error|IO Error: (Corrupt|Could not read (enough|all) bytes))/;
+  /^(Failed to \w+( \w+)*: )?((FATAL|INTERNAL|Serialization|Data Corruption) Error|IO Error: (Corrupt|.*has been invalidated|Could not read (enough|all) bytes))/;
 
 /** Queries share libuv's four threads with the loader and with every `stat`. */
 const CONCURRENT_QUERIES = 2;

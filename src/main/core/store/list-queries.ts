@@ -63,7 +63,6 @@ async function pageSequences(context: QueryContext, request: PageRequest): Promi
 export async function listRecords(context: QueryContext, request: PageRequest): Promise<RecordRow[]> {
   const sequences = await pageSequences(context, request);
   if (sequences.length === 0) return [];
-  // JSON both ways, since hundreds of literals are slow to plan and thousands of values slow to fetch.
   // One JSON text a row is fetched much faster than its sixteen values.
   const rows = await context.all<{ seq: number; json: string }>(sql`
     SELECT seq, to_json(struct_pack(*COLUMNS(* EXCLUDE (seq)))) AS json

@@ -7,6 +7,7 @@ import { deriveAgain } from './derived-columns.ts';
 import type { FileState } from './file-state.ts';
 import { mirrorDecisions, type StandingDecision } from './item-status.ts';
 import { commitChange, loadProgress, type Change } from './loader.ts';
+import { closeOffHeavyRows, hasLongRows } from './long-rows.ts';
 import { QueryContext, type QuerySource } from './query-context.ts';
 import { ScratchTables } from './scratch-tables.ts';
 import { takeSlot, type Slot } from './slots.ts';
@@ -27,6 +28,8 @@ export class Store implements QuerySource {
   readonly #slot: Slot;
   readonly #commits = pLimit(1);
   #damage: IndexDamagedError | undefined;
+  /** The sequence number up to which long rows are kept apart from later ones. */
+  #closedOffAt = 0;
   #bytesSinceCheckpoint = 0;
   #checkpointTimer: NodeJS.Timeout | undefined;
 
@@ -52,6 +55,7 @@ export class Store implements QuerySource {
       store.sequence = sequence;
       store.rules = rules;
       await store.database.all(mirrorDecisions([]));
+      await store.#closeOffHeavyRows();
     } catch (error) {
       await store.close();
       if (store.#damage) return Store.open(folder, onDamage);
@@ -87,6 +91,7 @@ export class Store implements QuerySource {
         this.rewrites++;
         this.revision++;
       }
+      if ([records, copies].some(hasLongRows)) await this.#closeOffHeavyRows();
     });
   }
 
@@ -121,6 +126,10 @@ export class Store implements QuerySource {
     await this.database.close(this.#damage);
     await this.#commits(() => clearTimeout(this.#checkpointTimer));
     await this.#slot.release({ discard: this.#damage !== undefined });
+  }
+
+  async #closeOffHeavyRows() {
+    if (await closeOffHeavyRows(this.database, this.#closedOffAt)) this.#closedOffAt = this.sequence;
   }
 
   #checkpointWhenIdle(loadedBytes: number) {
