@@ -9,7 +9,7 @@ import { CrashBoundary } from './app/CrashBoundary.tsx';
 // The app's modules wait for the service's first answers. Loaded this way, a failure there gets a message too.
 // Suspense would do the same, but holds the first screen back for 300 ms.
 const { App } = await import('./app/App.tsx').catch((error: unknown) => ({
-  App(): never {
+  App: (): never => {
     throw error;
   },
 }));

@@ -28,6 +28,7 @@ function showTab(id: string) {
 
 function Layout() {
   const view = useNavigation((navigation) => navigation.view);
+  const shown = VIEWS.find(({ id }) => id === view);
   const overlay = useOverlay();
   useCommands();
   useEffect(() => followAlerts(), []);
@@ -53,9 +54,7 @@ function Layout() {
       <NoticeToast />
       <DropZone />
       {overlay === 'sources' && <SourcesDialog />}
-      {overlay === 'export' && (
-        <ExportDialog key={view} useChoices={VIEWS.find(({ id }) => id === view)?.useExports} />
-      )}
+      {overlay === 'export' && shown && <ExportDialog useChoices={shown.useExports} />}
       {overlay === 'help' && <HelpDialog />}
       {overlay === 'addServer' && <AddServerDialog />}
       <DisconnectedDialog />

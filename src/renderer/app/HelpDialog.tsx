@@ -1,8 +1,9 @@
 import { COMMANDS } from '@shared/contract/commands.ts';
 import { KEY_NOTES } from '@shared/filter/complete.ts';
+import { FIGURE_KEYS } from '../figures/FigureGrid.tsx';
 import { LIST_KEYS } from '../grid/list-keys.ts';
 import { describeKeys } from '../keys/keys.ts';
-import { useNavigation } from '../state/navigation.ts';
+import { useNavigation, type View } from '../state/navigation.ts';
 import { closeOverlay } from '../state/overlay.ts';
 import { TRIAGE_KEYS } from '../triage/triage-keys.ts';
 import { Dialog } from '../widgets/Dialog.tsx';
@@ -19,6 +20,14 @@ const ELEMENT_KEYS: Entry[] = [
   { label: 'Include or exclude a value', keys: ['Shift+F10'] },
   { label: 'Resize the focused column', keys: ['Shift+Left', 'Shift+Right'] },
 ];
+
+const VIEW_KEYS: Record<View, Entry[]> = {
+  calls: [...Object.values(LIST_KEYS), ...ELEMENT_KEYS],
+  feedback: TRIAGE_KEYS,
+  errors: TRIAGE_KEYS,
+  tools: [...Object.values(FIGURE_KEYS), LIST_KEYS.clear],
+  sessions: [...Object.values(FIGURE_KEYS), LIST_KEYS.showNew, LIST_KEYS.clear],
+};
 
 const FILTER_TERMS = Object.entries({
   '"two words"': 'Text anywhere in a record',
@@ -47,15 +56,11 @@ function KeyList({ title, entries }: { title: string; entries: Entry[] }) {
 }
 
 export function HelpDialog() {
-  const isTriage = useNavigation(({ view }) => view === 'feedback' || view === 'errors');
+  const view = useNavigation((navigation) => navigation.view);
   return (
     <Dialog title="Keyboard shortcuts" width={1040} onClose={closeOverlay}>
       <div className={styles.columns}>
-        {isTriage ? (
-          <KeyList title="Triage" entries={TRIAGE_KEYS} />
-        ) : (
-          <KeyList title="List" entries={[...Object.values(LIST_KEYS), ...ELEMENT_KEYS]} />
-        )}
+        <KeyList title="This view" entries={VIEW_KEYS[view]} />
         <KeyList title="Anywhere" entries={Object.values(COMMANDS)} />
         <Section title="Filter terms">
           <dl className={styles.terms}>

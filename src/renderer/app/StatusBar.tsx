@@ -1,11 +1,10 @@
 import { TriangleAlert } from 'lucide-react';
 import { countOf, formatBytes, formatCount } from '../format/numbers.ts';
-import { KIND_NOUNS } from '../format/words.ts';
 import { useServiceQuery } from '../service/use-service-query.ts';
 import { IndexingProgress } from '../sources/IndexingProgress.tsx';
-import { useSelection } from '../state/lists.ts';
+import { useSelection } from '../state/call-list.ts';
 import { useScope } from '../state/live.ts';
-import { useNavigation, useViewKind } from '../state/navigation.ts';
+import { useNavigation } from '../state/navigation.ts';
 import { openOverlay } from '../state/overlay.ts';
 import { countSelected } from '../state/selection.ts';
 import { setPreferences, useSetting, useStatus } from '../state/service-state.ts';
@@ -13,21 +12,21 @@ import styles from './StatusBar.module.css';
 import { VIEWS } from './views.ts';
 
 function MatchCount() {
-  const kind = useViewKind();
-  const scope = useScope(kind);
+  const scope = useScope('call');
   const { answer, error } = useServiceQuery('countRecords', { scope });
-  const selection = useSelection(kind);
-  const selected = selection ? countSelected(selection) : 0;
+  const selection = useSelection();
+  const showsList = useNavigation(({ view }) => view === 'calls');
+  const selected = selection && showsList ? countSelected(selection) : 0;
 
   if (error) return <span className={styles.trouble}>{error.message}</span>;
-  if (answer?.request.scope.filter !== scope.filter || answer.request.scope.kind !== kind) {
+  if (answer?.request.scope.filter !== scope.filter) {
     return <span>Counting…</span>;
   }
   const { matched, total } = answer.result;
   return (
     <span>
       {scope.filter !== '' && `${formatCount(matched)} of `}
-      {countOf(total, KIND_NOUNS[kind])}
+      {countOf(total, 'call')}
       {selected > 1 && ` · ${formatCount(selected)} selected`}
     </span>
   );

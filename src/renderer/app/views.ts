@@ -1,6 +1,11 @@
 import type { ComponentType } from 'react';
 import { CallsView } from '../calls/CallsView.tsx';
-import type { ExportChoice } from '../export/export-choices.ts';
+import {
+  useCallExports,
+  useSessionExports,
+  useToolExports,
+  type ExportChoices,
+} from '../export/export-choices.ts';
 import { SessionsView } from '../sessions/SessionsView.tsx';
 import type { View } from '../state/navigation.ts';
 import { ToolsView } from '../tools/ToolsView.tsx';
@@ -16,12 +21,11 @@ interface ViewTab {
   Badge?: ComponentType;
   /** For the status bar, in place of the number of calls. */
   Count?: ComponentType;
-  /** For the export dialog, in place of the calls that the filter matches. */
-  useExports?: () => [ExportChoice, ...ExportChoice[]];
+  useExports: () => ExportChoices;
 }
 
 export const VIEWS: ViewTab[] = [
-  { id: 'calls', label: 'Calls', Content: CallsView },
+  { id: 'calls', label: 'Calls', Content: CallsView, useExports: useCallExports },
   {
     id: 'feedback',
     label: 'Feedback',
@@ -38,6 +42,6 @@ export const VIEWS: ViewTab[] = [
     Count: ErrorsCount,
     useExports: useErrorExports,
   },
-  { id: 'tools', label: 'Tools', Content: ToolsView },
-  { id: 'sessions', label: 'Sessions', Content: SessionsView },
+  { id: 'tools', label: 'Tools', Content: ToolsView, useExports: useToolExports },
+  { id: 'sessions', label: 'Sessions', Content: SessionsView, useExports: useSessionExports },
 ];

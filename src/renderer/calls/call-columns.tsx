@@ -1,22 +1,56 @@
 import { isFailure } from '@shared/contract/records.ts';
 import { writeDuration } from '@shared/filter/edit.ts';
+import type { FieldKey } from '@shared/filter/terms.ts';
 import { errorValue, fieldValue } from '../filter/filter-value.ts';
 import { columnHelper } from '../grid/record-table.ts';
-import { CallSummary, DurationBar, OutcomeLabel, SizeLabel } from '../records/cells.tsx';
-import { originColumns, timeColumn } from '../records/columns.tsx';
+import {
+  CallSummary,
+  DurationBar,
+  NameLabel,
+  OutcomeLabel,
+  SizeLabel,
+  TimeLabel,
+} from '../records/cells.tsx';
 
 const atLeast = (key: string, amount: number | null, write: (amount: number) => string) =>
   amount === null || amount < 0 ? undefined : { term: `${key}>=${write(amount)}`, text: String(amount) };
 
+type NameKey = FieldKey & ('server' | 'version' | 'tool' | 'session' | 'client' | 'user');
+
+const nameColumn = (
+  key: NameKey,
+  label: string,
+  size: number,
+  { isCode = false, isHiddenAtFirst = false, minListWidth = 0 },
+) =>
+  columnHelper.accessor(key, {
+    id: key,
+    size,
+    meta: { label, isHiddenAtFirst, minListWidth, filterValue: (row) => fieldValue(key, row[key]) },
+    cell: ({ row }) => <NameLabel name={row.original[key]} isCode={isCode} />,
+  });
+
+/** A column's id is the service's key for sorting by it. */
 export const CALL_COLUMNS = columnHelper.columns([
-  timeColumn,
+  columnHelper.accessor('time', {
+    id: 'time',
+    size: 160,
+    sortDescFirst: true,
+    meta: { label: 'Time' },
+    cell: ({ row }) => <TimeLabel time={row.original.time} />,
+  }),
   columnHelper.accessor('outcome', {
     id: 'outcome',
     size: 88,
     meta: { label: 'Outcome', filterValue: ({ outcome }) => fieldValue('outcome', outcome) },
     cell: ({ row }) => <OutcomeLabel outcome={row.original.outcome} />,
   }),
-  ...originColumns,
+  nameColumn('server', 'Server', 120, { minListWidth: 774 }),
+  nameColumn('version', 'Version', 72, { isHiddenAtFirst: true }),
+  nameColumn('tool', 'Tool', 152, { isCode: true }),
+  nameColumn('session', 'Session', 96, { isCode: true, isHiddenAtFirst: true }),
+  nameColumn('client', 'Client', 104, { isHiddenAtFirst: true }),
+  nameColumn('user', 'User', 96, { isHiddenAtFirst: true }),
   columnHelper.accessor('durationMs', {
     id: 'durationMs',
     size: 104,

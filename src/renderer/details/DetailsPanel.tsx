@@ -54,6 +54,8 @@ const RecordView = memo(function RecordView({ record, Body }: { record: RecordDe
 
 function returnToList(event: KeyboardEvent) {
   if (event.key !== 'Escape' || event.defaultPrevented) return;
+  // Where there is no list, the key goes on to close the details.
+  if (!document.getElementById(FOCUS_IDS.list)) return;
   event.preventDefault();
   moveFocus('list');
 }

@@ -11,7 +11,7 @@ import { Choice } from '../widgets/Choice.tsx';
 import { Dialog } from '../widgets/Dialog.tsx';
 import { ProgressBar } from '../widgets/ProgressBar.tsx';
 import { Section } from '../widgets/Section.tsx';
-import { useCallExports } from './export-choices.ts';
+import type { ExportChoices } from './export-choices.ts';
 import { useExport } from './use-export.ts';
 
 const FORMATS = [
@@ -20,7 +20,9 @@ const FORMATS = [
   { value: 'parquet', label: 'Parquet', note: 'A table with typed columns, for SQL or a warehouse.' },
 ] as const;
 
-export function ExportDialog({ useChoices = useCallExports }: { useChoices?: typeof useCallExports }) {
+export function ExportDialog(props: { useChoices: () => ExportChoices }) {
+  // The view may change behind the dialog, which must go on with what it was opened for.
+  const [{ useChoices }] = useState(props);
   const choices = useChoices();
   const [chosen, setChosen] = useState(choices.find(({ isPreferred }) => isPreferred)?.value);
   const { value, rows, noun, disabled } = choices.find((choice) => choice.value === chosen) ?? choices[0];

@@ -2,7 +2,7 @@ import type { ExportRequest } from '@shared/contract/queries.ts';
 import { useState } from 'react';
 import { countOf } from '../format/numbers.ts';
 import { useServiceQuery } from '../service/use-service-query.ts';
-import { useSelection } from '../state/lists.ts';
+import { useSelection } from '../state/call-list.ts';
 import { useScope } from '../state/live.ts';
 import { countSelected, toExportSelection } from '../state/selection.ts';
 
@@ -25,8 +25,21 @@ export function useWholeList(scope: ExportRequest['scope'], noun: string): Expor
   return { value: 'all', label, note: scope.filter, disabled: matched === 0, noun, rows: { scope } };
 }
 
-export function useCallExports(): [ExportChoice, ...ExportChoice[]] {
-  const [{ scope, selection }] = useState({ scope: useScope('call'), selection: useSelection('call') });
+export type ExportChoices = [ExportChoice, ...ExportChoice[]];
+
+export function useToolExports(): ExportChoices {
+  const [scope] = useState(useScope('call'));
+  return [useWholeList(scope, 'call')];
+}
+
+/** A session's reports go with its calls. */
+export function useSessionExports(): ExportChoices {
+  const [{ filter, asOf }] = useState(useScope('call'));
+  return [useWholeList({ filter, asOf }, 'record')];
+}
+
+export function useCallExports(): ExportChoices {
+  const [{ scope, selection }] = useState({ scope: useScope('call'), selection: useSelection() });
   const noun = 'call';
   const selected = selection ? countSelected(selection) : 0;
   return [

@@ -47,8 +47,9 @@ interface FigureGridProps<Row, Key> {
   children?: ReactNode;
 }
 
-const { next, previous, pageDown, pageUp, first, last, readDetails: open } = LIST_KEYS;
-const KEYS = { next, previous, pageDown, pageUp, first, last, open };
+const { next, previous, pageDown, pageUp, first, last, readDetails } = LIST_KEYS;
+const open = { ...readDetails, label: 'Open the row' };
+export const FIGURE_KEYS = { next, previous, pageDown, pageUp, first, last, open };
 
 function HeaderCell<Row, Key>(props: { column: FigureColumn<Row, Key>; inView: Row[] } & Sorting<Key>) {
   const { column, inView, sort, onSort } = props;
@@ -116,7 +117,7 @@ export function FigureGrid<Row, Key>(props: FigureGridProps<Row, Key>) {
       if (row) onOpen(row, 'key');
     },
   };
-  useKeys(KEYS, actions, isInListReach);
+  useKeys(FIGURE_KEYS, actions, isInListReach);
 
   const minWidth = columns.reduce((sum, { width }) => sum + width, 0);
   const gridTemplateColumns = columns

@@ -1,6 +1,6 @@
 import uPlot from 'uplot';
 import type { Clock } from '../format/time.ts';
-import { tickLabels, token } from '../histogram/bucket-chart.ts';
+import { bars, tickLabels, timeOptions, token } from './chart-look.ts';
 
 export interface ChartSeries {
   label: string;
@@ -34,7 +34,7 @@ export function chartData(spec: ChartSpec): uPlot.AlignedData {
 function seriesOptions({ colour, shape }: ChartSeries): uPlot.Series {
   const paint = token(colour);
   return shape === 'bars'
-    ? { fill: paint, width: 0, points: { show: false }, paths: uPlot.paths.bars?.({ size: [0.8, 48] }) }
+    ? bars(colour)
     : { stroke: paint, width: 1.5, spanGaps: true, points: { show: true, size: 3.5, fill: paint } };
 }
 
@@ -77,8 +77,7 @@ export function chartOptions(spec: ChartSpec, clock: Clock): Omit<uPlot.Options,
       ? { space: 52, incrs: [1, 2, 5, 10], values: (_, edges) => edges.map((edge) => x.edges[edge] ?? '') }
       : { space: 84, values: (_, times) => tickLabels(times, clock) };
   return {
-    ms: 1,
-    tzDate: (time) => (clock.zone === 'utc' ? uPlot.tzDate(new Date(time), 'Etc/UTC') : new Date(time)),
+    ...timeOptions(clock),
     padding: [16, 20, 0, 0],
     legend: { show: false },
     cursor: { y: false, points: { show: false }, drag: { x: false, setScale: false } },

@@ -2,7 +2,7 @@
 import type { ToolName } from '@shared/contract/insights.ts';
 import type { Sort } from '@shared/contract/queries.ts';
 import { fieldTerm, includeTerm } from '@shared/filter/edit.ts';
-import { setSort } from '../state/lists.ts';
+import { setSort } from '../state/call-list.ts';
 import { goTo } from '../state/navigation.ts';
 
 export const narrow = (filter: string, ...terms: string[]) => terms.reduce(includeTerm, filter);
@@ -14,7 +14,7 @@ export function toolFilter(filter: string, { server, tool }: ToolName): string {
 
 export function showCalls(filter: string, greatestFirst: Sort['key'] = 'time'): void {
   goTo('calls', filter);
-  setSort('call', { key: greatestFirst, descending: true });
+  setSort({ key: greatestFirst, descending: true });
 }
 
 /** The calls from a percentile up, if there is one. */

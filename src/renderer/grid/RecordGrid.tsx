@@ -1,8 +1,7 @@
-import type { RecordKind } from '@shared/contract/records.ts';
 import { useRef, type MouseEvent } from 'react';
 import { moveFocus } from '../keys/focus.ts';
 import { hasPrimaryModifier } from '../keys/keys.ts';
-import { setSort, useSelection } from '../state/lists.ts';
+import { NEWEST_FIRST, setSort, useSelection } from '../state/call-list.ts';
 import { advance } from '../state/live.ts';
 import { isSameListing, isSelected } from '../state/selection.ts';
 import { ColumnMenu } from './ColumnMenu.tsx';
@@ -18,12 +17,6 @@ import { ROW_HEIGHT } from './scroll-geometry.ts';
 import { useRowSelection, type SelectMode } from './use-row-selection.ts';
 import { HEADER_HEIGHT, useVirtualList } from './use-virtual-list.ts';
 
-interface RecordGridProps {
-  kind: RecordKind;
-  label: string;
-  columns: RecordColumns;
-}
-
 const CURSOR_ID = 'cursor-row';
 
 function modeOf(event: MouseEvent): SelectMode {
@@ -31,18 +24,18 @@ function modeOf(event: MouseEvent): SelectMode {
   return hasPrimaryModifier(event) ? 'toggle' : 'only';
 }
 
-/** A list of records of any length. It draws only the rows in view, on a pane that sticks to the scroller. */
-export function RecordGrid({ kind, label, columns }: RecordGridProps) {
+/** A list of calls of any length. It draws only the rows in view, on a pane that sticks to the scroller. */
+export function RecordGrid({ columns }: { columns: RecordColumns }) {
   const scroller = useRef<HTMLDivElement>(null);
-  const list = useVirtualList(kind, scroller);
-  const table = useRecordTable(kind, columns, list.shownRows, list.viewWidth);
-  const selection = useSelection(kind);
-  const selecting = useRowSelection(kind, list);
+  const list = useVirtualList(scroller);
+  const table = useRecordTable(columns, list.shownRows, list.viewWidth);
+  const selection = useSelection();
+  const selecting = useRowSelection(list);
 
   function showNew() {
     advance();
     // In any other order, the new rows would be scattered over the list.
-    setSort(kind, { key: 'time', descending: true });
+    setSort(NEWEST_FIRST);
     list.scrollToTop();
     moveFocus('list');
   }
@@ -58,14 +51,14 @@ export function RecordGrid({ kind, label, columns }: RecordGridProps) {
   const message = list.error ? (
     <FailedList error={list.error} />
   ) : (
-    list.loaded && list.rowCount === 0 && <EmptyList kind={kind} scope={list.loaded.listing.scope} />
+    list.loaded && list.rowCount === 0 && <EmptyList kind="call" scope={list.loaded.listing.scope} />
   );
 
   return (
     <div className={styles.frame} data-outdated={list.isOutdated}>
       <GridScroller
         ref={scroller}
-        aria-label={label}
+        aria-label="Tool calls"
         aria-rowcount={list.rowCount === undefined ? -1 : list.rowCount + 1}
         aria-multiselectable
         aria-busy={list.isOutdated}
@@ -98,7 +91,7 @@ export function RecordGrid({ kind, label, columns }: RecordGridProps) {
         })}
       </GridScroller>
       <div className={styles.columnMenu}>
-        <ColumnMenu table={table} onReset={() => resetColumns(kind)} />
+        <ColumnMenu table={table} onReset={resetColumns} />
       </div>
       {message && (
         <div className={styles.message} style={{ top: HEADER_HEIGHT }}>

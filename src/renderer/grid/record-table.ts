@@ -1,6 +1,6 @@
 // The service sorts and pages. TanStack Table keeps the columns: which are shown, how wide, and sorted by.
 import { sortSchema } from '@shared/contract/queries.ts';
-import type { RecordKind, RecordRow } from '@shared/contract/records.ts';
+import type { RecordRow } from '@shared/contract/records.ts';
 import {
   columnResizingFeature,
   columnSizingFeature,
@@ -16,7 +16,7 @@ import {
 import { useMemo } from 'react';
 import { z } from 'zod';
 import type { FilterValue } from '../filter/filter-value.ts';
-import { setSort, useSort } from '../state/lists.ts';
+import { setSort, useSort } from '../state/call-list.ts';
 import { createRememberedStore, patch, useStore } from '../state/store.ts';
 
 interface ColumnMeta {
@@ -48,17 +48,13 @@ const layoutSchema = z.object({
 });
 const DEFAULT_LAYOUT = { sizes: {}, visibility: {} };
 
-const layoutStores = {
-  call: createRememberedStore('columns.call', layoutSchema, DEFAULT_LAYOUT),
-  feedback: createRememberedStore('columns.feedback', layoutSchema, DEFAULT_LAYOUT),
-};
+const store = createRememberedStore('columns', layoutSchema, DEFAULT_LAYOUT);
 
-export const resetColumns = (kind: RecordKind) => layoutStores[kind].set(DEFAULT_LAYOUT);
+export const resetColumns = () => store.set(DEFAULT_LAYOUT);
 
-export function useRecordTable(kind: RecordKind, columns: RecordColumns, rows: RecordRow[], width: number) {
-  const store = layoutStores[kind];
+export function useRecordTable(columns: RecordColumns, rows: RecordRow[], width: number) {
   const layout = useStore(store);
-  const sort = useSort(kind);
+  const sort = useSort();
 
   const state = useMemo(() => {
     // A width of 0 has not been measured yet.
@@ -86,7 +82,7 @@ export function useRecordTable(kind: RecordKind, columns: RecordColumns, rows: R
     enableSortingRemoval: false,
     onSortingChange(update) {
       const [next] = functionalUpdate(update, state.sorting);
-      setSort(kind, sortSchema.parse({ key: next?.id, descending: next?.desc }));
+      setSort(sortSchema.parse({ key: next?.id, descending: next?.desc }));
     },
     onColumnSizingChange: (update) => patch(store, { sizes: functionalUpdate(update, store.get().sizes) }),
     onColumnVisibilityChange(update) {

@@ -1,7 +1,6 @@
-import type { RecordKind } from '@shared/contract/records.ts';
 import { useEffect, useEffectEvent, useRef } from 'react';
 import { call } from '../service/client.ts';
-import { listStores, setSelection, useSelection } from '../state/lists.ts';
+import { callListStore, setSelection, useSelection } from '../state/call-list.ts';
 import { attempt, notify } from '../state/notices.ts';
 import { extendTo, isSameListing, relocate, selectRange, toggle, type Mark } from '../state/selection.ts';
 import type { VirtualList } from './use-virtual-list.ts';
@@ -11,8 +10,8 @@ export type SelectMode = 'only' | 'extend' | 'toggle';
 export type RowSelection = ReturnType<typeof useRowSelection>;
 
 /** Keeps the selection's positions true as the listing changes. */
-function useRelocation(kind: RecordKind, { listing, jumpTo }: VirtualList) {
-  const selection = useSelection(kind);
+function useRelocation({ listing, jumpTo }: VirtualList) {
+  const selection = useSelection();
   const reveal = useEffectEvent(jumpTo);
   useEffect(() => {
     if (!selection || (isSameListing(selection.listing, listing) && !selection.wantsReveal)) return;
@@ -22,16 +21,16 @@ function useRelocation(kind: RecordKind, { listing, jumpTo }: VirtualList) {
       .catch(() => null)
       .then((moved) => {
         if (controller.signal.aborted) return;
-        setSelection(kind, moved);
+        setSelection(moved);
         if (moved && selection.wantsReveal) reveal(moved.cursor.index);
       });
     return () => controller.abort();
-  }, [kind, selection, listing]);
+  }, [selection, listing]);
 }
 
 /** What mouse and keys can do to the selection. Positions are those of the rows on show. */
-export function useRowSelection(kind: RecordKind, list: VirtualList) {
-  useRelocation(kind, list);
+export function useRowSelection(list: VirtualList) {
+  useRelocation(list);
   const { listing = list.listing, offset = 0, rows = [] } = list.loaded ?? {};
   const { scope, sort } = listing;
   /** A move whose row is still being fetched. The next key starts from it, and overtakes it. */
@@ -50,16 +49,16 @@ export function useRowSelection(kind: RecordKind, list: VirtualList) {
   const lastIndex = async () => (list.rowCount ?? (await call('countRecords', { scope })).matched) - 1;
 
   function cursorIndex(): number | undefined {
-    const cursor = listStores[kind].get().selection?.cursor;
+    const cursor = callListStore.get().selection?.cursor;
     const loadedAt = rows.findIndex(({ id }) => id === cursor?.id);
     return pending.current?.index ?? (loadedAt >= 0 ? offset + loadedAt : cursor?.index);
   }
 
   function select(mark: Mark, mode: SelectMode) {
-    const old = listStores[kind].get().selection;
+    const old = callListStore.get().selection;
     const isFresh = mode === 'only' || !old || !isSameListing(old.listing, listing);
-    if (isFresh) setSelection(kind, selectRange(listing, mark));
-    else setSelection(kind, mode === 'extend' ? extendTo(old, mark) : toggle(old, mark, loadedMark));
+    if (isFresh) setSelection(selectRange(listing, mark));
+    else setSelection(mode === 'extend' ? extendTo(old, mark) : toggle(old, mark, loadedMark));
   }
 
   async function moveTo(wanted: number, mode: SelectMode = 'only', scroll = list.reveal) {
@@ -79,7 +78,7 @@ export function useRowSelection(kind: RecordKind, list: VirtualList) {
   async function selectFirstToCome() {
     const coming = list.listing;
     const [row] = await call('listRecords', { scope: coming.scope, sort: coming.sort, offset: 0, limit: 1 });
-    if (row) setSelection(kind, selectRange(coming, { id: row.id, index: 0 }));
+    if (row) setSelection(selectRange(coming, { id: row.id, index: 0 }));
   }
 
   async function moveToFailure(backwards: boolean) {
@@ -95,7 +94,7 @@ export function useRowSelection(kind: RecordKind, list: VirtualList) {
     const [from, to] = await Promise.all(
       [0, last].map(async (index) => loadedMark(index) ?? fetchMark(index)),
     );
-    if (from && to) setSelection(kind, selectRange(listing, from, to));
+    if (from && to) setSelection(selectRange(listing, from, to));
   }
 
   return {
@@ -108,6 +107,6 @@ export function useRowSelection(kind: RecordKind, list: VirtualList) {
     moveToEnd: (mode?: SelectMode) => attempt(lastIndex().then((index) => moveTo(index, mode))),
     moveToFailure: (backwards: boolean) => attempt(moveToFailure(backwards)),
     selectAll: () => attempt(selectAll()),
-    clear: () => setSelection(kind, null),
+    clear: () => setSelection(null),
   };
 }

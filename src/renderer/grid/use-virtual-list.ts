@@ -1,7 +1,6 @@
-import type { RecordKind } from '@shared/contract/records.ts';
 import { useEffect, useEffectEvent, useMemo, useState, type RefObject } from 'react';
 import { call } from '../service/client.ts';
-import { listStores, useSort } from '../state/lists.ts';
+import { callListStore, useSort } from '../state/call-list.ts';
 import { useGeneration, useScope } from '../state/live.ts';
 import { questionOf, type Listing } from '../state/selection.ts';
 import { useElementSize } from '../widgets/use-element-size.ts';
@@ -19,14 +18,14 @@ const topNear = (index: number) => Math.max(0, index - ROWS_OF_CONTEXT) * ROW_HE
 export type VirtualList = ReturnType<typeof useVirtualList>;
 
 /** The position in a list of records, and the rows to draw there. */
-export function useVirtualList(kind: RecordKind, scroller: RefObject<HTMLElement | null>) {
-  const [scope, sort, generation] = [useScope(kind), useSort(kind), useGeneration()];
+export function useVirtualList(scroller: RefObject<HTMLElement | null>) {
+  const [scope, sort, generation] = [useScope('call'), useSort(), useGeneration()];
   const listing = useMemo((): Listing => ({ scope, sort, generation }), [scope, sort, generation]);
   const { width: viewWidth, height } = useElementSize(scroller);
   const viewHeight = Math.max(0, height - HEADER_HEIGHT);
   const rowsPerView = Math.floor(viewHeight / ROW_HEIGHT);
 
-  const [top, setTop] = useState(() => topNear(listStores[kind].get().selection?.cursor.index ?? 0));
+  const [top, setTop] = useState(() => topNear(callListStore.get().selection?.cursor.index ?? 0));
   const [question, setQuestion] = useState(questionOf(listing));
   if (question !== questionOf(listing)) {
     setQuestion(questionOf(listing));

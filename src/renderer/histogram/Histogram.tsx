@@ -1,7 +1,5 @@
-import type { RecordKind } from '@shared/contract/records.ts';
 import { useRef } from 'react';
 import { utcOffsetMs } from '../format/time.ts';
-import { KIND_NOUNS } from '../format/words.ts';
 import { useLazyScope } from '../service/use-lazy-scope.ts';
 import { useServiceQuery } from '../service/use-service-query.ts';
 import { useSetting } from '../state/service-state.ts';
@@ -14,10 +12,10 @@ import styles from './Histogram.module.css';
 const MAX_BUCKETS = 150;
 
 /** The matches over time. A drag or a click on it sets the time range. */
-export function Histogram({ kind }: { kind: RecordKind }) {
+export function Histogram() {
   const frame = useRef<HTMLDivElement>(null);
   const { width, height } = useElementSize(frame);
-  const scope = useLazyScope(kind);
+  const scope = useLazyScope('call');
   const { result, error } = useServiceQuery('histogram', {
     scope,
     maxBuckets: MAX_BUCKETS,
@@ -28,7 +26,7 @@ export function Histogram({ kind }: { kind: RecordKind }) {
     <div ref={frame} className={styles.frame}>
       {error && <Callout tone="failure">{error.message}</Callout>}
       {result && result.totals.length > 0 && width > 0 && (
-        <BucketChart histogram={result} noun={KIND_NOUNS[kind]} width={width} height={height} />
+        <BucketChart histogram={result} noun="call" width={width} height={height} />
       )}
     </div>
   );

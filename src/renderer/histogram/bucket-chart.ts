@@ -1,7 +1,7 @@
 import type { Histogram } from '@shared/contract/queries.ts';
 import uPlot from 'uplot';
-import 'uplot/dist/uPlot.min.css';
-import { formatDay, formatShortTime, type Clock } from '../format/time.ts';
+import { bars, tickLabels, timeOptions, token } from '../figures/chart-look.ts';
+import type { Clock } from '../format/time.ts';
 
 interface ChartOptions {
   clock: Clock;
@@ -18,8 +18,6 @@ const MIN_BAR_SHARE = 0.03;
 /** A shorter drag is a click. */
 const MIN_DRAG_PIXELS = 4;
 
-export const token = (name: string) => getComputedStyle(document.documentElement).getPropertyValue(name);
-
 /** The x axis is in time, and each bar stands in the middle of its bucket. */
 export function toChartData({ start, bucketMs, totals, failures }: Histogram): uPlot.AlignedData {
   const floor = Math.max(...totals) * MIN_BAR_SHARE;
@@ -34,27 +32,11 @@ export function toChartData({ start, bucketMs, totals, failures }: Histogram): u
   ];
 }
 
-export function tickLabels(ticks: number[], clock: Clock): string[] {
-  return ticks.map((tick, index) => {
-    const [day, time] = [formatDay(tick, clock), formatShortTime(tick, clock.zone)];
-    if (time === '00:00') return day;
-    // On the first tick, which may stand at the very edge, the longer label would be cut off.
-    return index === 1 ? `${day} ${time}` : time;
-  });
-}
-
 export function createBucketChart(
   parent: HTMLElement,
   histogram: () => Histogram,
   { clock, width, height, onHover, onPick }: ChartOptions,
 ): uPlot {
-  const bars = (colour: string): uPlot.Series => ({
-    fill: token(colour),
-    width: 0,
-    points: { show: false },
-    paths: uPlot.paths.bars?.({ size: [0.8, 48] }),
-  });
-
   function bucketAt(chart: uPlot, left: number): number {
     const { start, bucketMs, totals } = histogram();
     return Math.max(
@@ -73,8 +55,7 @@ export function createBucketChart(
   const options: uPlot.Options = {
     width,
     height,
-    ms: 1,
-    tzDate: (time) => (clock.zone === 'utc' ? uPlot.tzDate(new Date(time), 'Etc/UTC') : new Date(time)),
+    ...timeOptions(clock),
     padding: [10, 32, 0, 32],
     legend: { show: false },
     cursor: { x: false, y: false, points: { show: false }, drag: { setScale: false, dist: MIN_DRAG_PIXELS } },

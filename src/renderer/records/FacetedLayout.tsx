@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import { Group, Panel, Separator, useDefaultLayout } from 'react-resizable-panels';
-import styles from './RecordsLayout.module.css';
+import styles from './FacetedLayout.module.css';
 
 export const REMEMBERED = { storage: localStorage, onlySaveAfterUserInteractions: true };
 

@@ -35,7 +35,7 @@ const SEVERITY_TONES = new Map<string, Tone>([
   ['medium', 'warning'],
 ]);
 
-const SLOW_MS = 1000;
+export const SLOW_MS = 1000;
 /** The duration bar is logarithmic, and full at this length. */
 const FULL_BAR_MS = 60_000;
 

@@ -31,22 +31,28 @@ const MAX_REST_MS = 5000;
 export function useNextRound(isDue: boolean, { calls, restFactor, minRestMs }: Pace, startRound: () => void) {
   const isBusy =
     useIsFetching({ predicate: ({ queryKey }) => calls.some((name) => name === queryKey[0]) }) > 0;
-  const restsUntil = useRef(0);
-  const start = useEffectEvent(startRound);
+  /** Undefined from the start of a round until its end. */
+  const restsUntil = useRef<number>(undefined);
+  const start = useEffectEvent(() => {
+    restsUntil.current = undefined;
+    startRound();
+  });
+  const rest = useEffectEvent((tookMs: number) => {
+    // Others make the same calls, and must not put off a round that is already waiting.
+    if (isDue && restsUntil.current !== undefined) return;
+    restsUntil.current = performance.now() + Math.min(Math.max(tookMs * restFactor, minRestMs), MAX_REST_MS);
+  });
 
   useEffect(() => {
     if (!isBusy) return;
     const startedAt = performance.now();
-    return () => {
-      const now = performance.now();
-      restsUntil.current = now + Math.min(Math.max((now - startedAt) * restFactor, minRestMs), MAX_REST_MS);
-    };
-  }, [isBusy, restFactor, minRestMs]);
+    return () => rest(performance.now() - startedAt);
+  }, [isBusy]);
 
   // Without dependencies, since a round can start and end between two renders and leave the next one due.
   useEffect(() => {
     if (!isDue || isBusy) return;
-    const timer = setTimeout(start, restsUntil.current - performance.now());
+    const timer = setTimeout(start, (restsUntil.current ?? 0) - performance.now());
     return () => clearTimeout(timer);
   });
 }

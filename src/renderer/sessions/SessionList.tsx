@@ -44,8 +44,8 @@ export function SessionList() {
   const options = useStore(optionsStore);
   const question = JSON.stringify([useFilter(), options]);
   const viewport = useViewport(placeStore, question);
-  // New sessions would push the rows along that the user has scrolled to.
-  const isHeld = viewport.top > 0;
+  // New sessions would push the rows along that the user has scrolled to or chosen.
+  const isHeld = viewport.top > 0 || viewport.cursor !== null;
   const scope = useLiveScope(['listSessions'], isHeld);
   const { answer, error } = useServiceQuery('listSessions', { scope, ...options, ...viewport.page });
 
@@ -69,7 +69,7 @@ export function SessionList() {
         onOpen={({ session }) => goTo('sessions', narrow(scope.filter, sessionFilter(session)))}
         rowClass={() => page.opens}
       >
-        {isHeld && <NewRecords onShown={() => viewport.setTop(0)} />}
+        {isHeld && <NewRecords onShown={() => viewport.move(() => ({ top: 0, cursor: null }))} />}
       </FigureGrid>
     );
   }

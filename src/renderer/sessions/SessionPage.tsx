@@ -87,11 +87,10 @@ export function SessionPage({ session }: { session: string }) {
   // A long call is logged late, and its row would push another under the cursor.
   const scope = useLiveScope(['sessionOutline', 'sessionSteps'], cursor !== null);
   const { result: outline, ...outlining } = useServiceQuery('sessionOutline', { scope, session });
-  const { answer: steps, ...stepping } = useServiceQuery('sessionSteps', {
-    scope,
-    session,
-    ...viewport.page,
-  });
+  const { limit } = viewport.page;
+  // After a jump to one of the last rows, the view reaches further back than was asked for.
+  const offset = Math.max(0, Math.min(viewport.page.offset, (outline?.rows ?? Infinity) - limit));
+  const { answer: steps, ...stepping } = useServiceQuery('sessionSteps', { scope, session, offset, limit });
   const error = outlining.error ?? stepping.error;
 
   const wantedId = useStore(wantedRecordStore);

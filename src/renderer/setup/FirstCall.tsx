@@ -4,6 +4,7 @@ import { useState } from 'react';
 import { lazily, usePaced } from '../service/pacing.ts';
 import { useServiceQuery } from '../service/use-service-query.ts';
 import { closeOpenedPaths } from '../sources/actions.ts';
+import { NEWEST_FIRST } from '../state/call-list.ts';
 import { setFilter, showView } from '../state/navigation.ts';
 import { closeOverlay } from '../state/overlay.ts';
 import { useStatus } from '../state/service-state.ts';
@@ -26,7 +27,7 @@ function useCallSinceShown() {
   const filter = `since:${new Date(time).toISOString()}`;
   return useServiceQuery('listRecords', {
     scope: { filter, kind: 'call', asOf: { sequence, time } },
-    sort: { key: 'time', descending: true },
+    sort: NEWEST_FIRST,
     offset: 0,
     limit: 1,
   }).result?.[0];

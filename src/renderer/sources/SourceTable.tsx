@@ -1,8 +1,9 @@
 import type { FileTotals, SourceReport } from '@shared/contract/status.ts';
 import { fieldTerm } from '@shared/filter/edit.ts';
 import { Trash2 } from 'lucide-react';
+import { MinuteLabel } from '../figures/MinuteLabel.tsx';
 import { formatBytes, formatCount } from '../format/numbers.ts';
-import { formatDay, formatMoment } from '../format/time.ts';
+import { formatDay } from '../format/time.ts';
 import { call } from '../service/client.ts';
 import { useClock } from '../state/clock.ts';
 import { setFilter } from '../state/navigation.ts';
@@ -22,7 +23,7 @@ function Figures({ totals: { files, bytes, records, oldest, newest } }: { totals
       <td>{formatBytes(bytes)}</td>
       <td>{formatCount(records)}</td>
       <td>{oldest === null ? '–' : formatDay(oldest, clock)}</td>
-      <td>{newest === null ? '–' : formatMoment(newest - (newest % 60_000), clock)}</td>
+      <td>{newest === null ? '–' : <MinuteLabel time={newest} />}</td>
     </>
   );
 }

@@ -1,20 +1,10 @@
 // The view and the filter on show, and the way back to earlier ones.
-import type { RecordKind } from '@shared/contract/records.ts';
 import { parseFilter } from '@shared/filter/parse.ts';
-import { listStores, returnTo } from './lists.ts';
-import type { Selection } from './selection.ts';
+import { callListStore, returnTo, setSelection, type CallList } from './call-list.ts';
 import { statusStore } from './service-state.ts';
 import { createStore, patch, useStorePart } from './store.ts';
 
-/** Each view, and the kind of record that it is about. */
-export const VIEW_KINDS = {
-  calls: 'call',
-  feedback: 'feedback',
-  errors: 'call',
-  tools: 'call',
-  sessions: 'call',
-} as const satisfies Record<string, RecordKind>;
-export type View = keyof typeof VIEW_KINDS;
+export type View = 'calls' | 'feedback' | 'errors' | 'tools' | 'sessions';
 
 interface Place {
   view: View;
@@ -23,7 +13,7 @@ interface Place {
 }
 
 interface Visit extends Place {
-  selection: Selection | null;
+  list: CallList;
 }
 
 interface Navigation extends Place {
@@ -46,13 +36,12 @@ export const navigationStore = createStore<Navigation>({ view: 'calls', ...START
 export const useNavigation = <Part>(select: (navigation: Navigation) => Part) =>
   useStorePart(navigationStore, select);
 export const useFilter = () => useNavigation(({ filter }) => filter);
-export const useViewKind = () => useNavigation(({ view }) => VIEW_KINDS[view]);
 
 const isValid = (text: string) => parseFilter(text).errors.length === 0;
 
 function currentVisit(): Visit {
   const { view, filter } = navigationStore.get();
-  return { view, filter, selection: listStores[VIEW_KINDS[view]].get().selection };
+  return { view, filter, list: callListStore.get() };
 }
 
 const stepAway = () => ({
@@ -112,7 +101,7 @@ export function travel(direction: 'back' | 'forward'): void {
     [direction]: history[direction].slice(0, -1),
     [opposite]: [...history[opposite], currentVisit()],
   });
-  returnTo(VIEW_KINDS[visit.view], visit.selection);
+  returnTo(visit.list);
 }
 
 // A filter from other logs would hide the ones that were just opened.
@@ -124,5 +113,5 @@ statusStore.subscribe(() => {
   ({ mode, workspaceId } = status);
   if (!showsOtherPaths) return;
   patch(navigationStore, START);
-  for (const store of Object.values(listStores)) patch(store, { selection: null });
+  setSelection(null);
 });

@@ -94,7 +94,8 @@ function OneServer({
       {isOwnChoice && error ? (
         <FailedList error={error} />
       ) : (
-        <ComparisonTable filter={filter} comparison={shown} />
+        shown.before === before &&
+        shown.after === after && <ComparisonTable filter={filter} comparison={shown} />
       )}
     </div>
   );

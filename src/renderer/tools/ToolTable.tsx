@@ -1,5 +1,5 @@
 import type { InsightScope, ServerComparison, ToolName, ToolStats } from '@shared/contract/insights.ts';
-import { useMemo } from 'react';
+import { useEffect, useEffectEvent, useMemo, useRef } from 'react';
 import { FigureGrid, type FigureSort } from '../figures/FigureGrid.tsx';
 import { showCalls, toolFilter } from '../figures/links.ts';
 import page from '../figures/Page.module.css';
@@ -48,7 +48,7 @@ export function ToolTable({ scope, stats, comparisons, isOutdated }: ToolTablePr
     utcOffsetMs: utcOffsetMs(scope.asOf.time, zone),
   });
 
-  const rows = useMemo(() => {
+  const rows = useMemo((): ToolRow[] => {
     const trendOf = byTool(trends ?? []);
     const comparisonOf = byTool(comparisons.flatMap(({ tools }) => tools));
     return stats.toSorted(inOrder(sort)).map((tool) => ({
@@ -58,6 +58,16 @@ export function ToolTable({ scope, stats, comparisons, isOutdated }: ToolTablePr
       comparison: comparisonOf.get(keyOf(tool)),
     }));
   }, [stats, sort, scope.filter, trends, comparisons]);
+
+  // New calls may change the order, and the cursor stays with its tool.
+  const rowsBefore = useRef(rows);
+  const followTool = useEffectEvent((now: ToolRow[]) => {
+    const chosen = rowsBefore.current[viewport.cursor ?? -1];
+    rowsBefore.current = now;
+    const cursor = chosen ? now.findIndex((row) => keyOf(row) === keyOf(chosen)) : -1;
+    if (cursor >= 0 && cursor !== viewport.cursor) viewport.move(() => ({ cursor }));
+  });
+  useEffect(() => followTool(rows), [rows]);
 
   return (
     <div className={styles.table}>

@@ -7,7 +7,7 @@ import { atOrAbove, failedCalls, narrow, showCalls } from '../figures/links.ts';
 import { MinuteLabel } from '../figures/MinuteLabel.tsx';
 import page from '../figures/Page.module.css';
 import { countOf } from '../format/numbers.ts';
-import { NameLabel, Tag } from '../records/cells.tsx';
+import { NameLabel, SLOW_MS, Tag } from '../records/cells.tsx';
 import { goTo } from '../state/navigation.ts';
 import { changeLabel, isWorse } from './changes.ts';
 import { Sparkline } from './Sparkline.tsx';
@@ -21,7 +21,6 @@ export interface ToolRow extends ToolStats {
 
 type Column = FigureColumn<ToolRow, keyof ToolStats>;
 
-const SLOW_MS = 1000;
 const HIGH_FAILURE_RATE = 0.1;
 
 const percentileColumn = (share: 50 | 95 | 99): Column => {

@@ -1,17 +1,17 @@
 import type { HistoryEntry, ItemKind } from '@shared/contract/triage.ts';
 import { useRef, useState, type KeyboardEvent } from 'react';
-import { formatMoment } from '../format/time.ts';
+import { MinuteLabel } from '../figures/MinuteLabel.tsx';
 import { moveFocus } from '../keys/focus.ts';
 import { useKeys } from '../keys/use-keys.ts';
 import { call } from '../service/client.ts';
-import { useClock } from '../state/clock.ts';
 import { attempt } from '../state/notices.ts';
 import { Button } from '../widgets/Button.tsx';
 import { Section } from '../widgets/Section.tsx';
-import { STATUS_VERBS, undo } from './decisions.ts';
+import { STATUS_VERBS } from './decisions.ts';
 import { showItem } from './inbox-state.ts';
 import styles from './ItemPanel.module.css';
 import { isInReach, NOTE_KEYS } from './triage-keys.ts';
+import { undo } from './undo.ts';
 
 /** Unsaved notes by item, so that moving on loses none. */
 const drafts = new Map<string, string>();
@@ -58,7 +58,9 @@ function Entry({ entry, kind }: { entry: HistoryEntry; kind: ItemKind }) {
   const Text = isUndone ? 's' : 'span';
   return (
     <li>
-      <span className={styles.muted}>{formatMoment(time - (time % 60_000), useClock())} · </span>
+      <span className={styles.muted}>
+        <MinuteLabel time={time} /> ·{' '}
+      </span>
       <Text>{describe(entry)}</Text>{' '}
       {duplicateOf !== null && (
         <Button look="link" onClick={() => showItem({ kind, id: duplicateOf })}>

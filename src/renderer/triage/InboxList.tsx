@@ -1,4 +1,4 @@
-import { INBOX_STATUSES, type Item, type ItemStatus } from '@shared/contract/triage.ts';
+import { INBOX_STATUSES, type Item } from '@shared/contract/triage.ts';
 import { Check, ChevronLeft, ChevronRight } from 'lucide-react';
 import { useEffect, useId, type MouseEvent } from 'react';
 import { countOf, formatCount } from '../format/numbers.ts';
@@ -14,15 +14,12 @@ import { TAB_ORDER, TABS } from './tabs.ts';
 import { toggled } from './triage-keys.ts';
 import { PAGE_ITEMS, type Inbox } from './use-inbox.ts';
 
-const countIn = ({ counts }: Inbox, statuses: readonly ItemStatus[]) =>
-  statuses.reduce((sum, status) => sum + (counts?.byStatus[status] ?? 0), 0);
-
 function StatusTabs({ inbox }: { inbox: Inbox }) {
   return (
     <div className={styles.tabs} role="group" aria-label="Status">
       {TAB_ORDER.map((tab) => (
         <button key={tab} aria-pressed={tab === inbox.tab} onClick={() => showTab(inbox.kind, tab)}>
-          {TABS[tab].label} {formatCount(countIn(inbox, TABS[tab].statuses))}
+          {TABS[tab].label} {formatCount(inbox.countIn(TABS[tab].statuses))}
         </button>
       ))}
     </div>
@@ -31,7 +28,7 @@ function StatusTabs({ inbox }: { inbox: Inbox }) {
 
 function Footer({ inbox }: { inbox: Inbox }) {
   const { counts, total, offset, moveTo } = inbox;
-  const hidden = (counts?.inbox ?? 0) - countIn(inbox, INBOX_STATUSES);
+  const hidden = (counts?.inbox ?? 0) - inbox.countIn(INBOX_STATUSES);
   return (
     <>
       {hidden > 0 && (

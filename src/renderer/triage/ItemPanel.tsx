@@ -9,6 +9,7 @@ import { FOCUS_IDS } from '../keys/focus.ts';
 import { lazily, usePaced } from '../service/pacing.ts';
 import { useServiceQuery } from '../service/use-service-query.ts';
 import { useClock } from '../state/clock.ts';
+import { useIsLoaded } from '../state/live.ts';
 import { goTo } from '../state/navigation.ts';
 import { Button } from '../widgets/Button.tsx';
 import { Callout } from '../widgets/Callout.tsx';
@@ -82,6 +83,7 @@ interface ItemPanelProps {
 export function ItemPanel({ inbox, item, scope }: ItemPanelProps) {
   const { id, kind, title, server, tool } = item;
   const revision = usePaced(scope.asOf.sequence, lazily('getItem', 'itemRecovery', 'similarItems'));
+  const isLoaded = useIsLoaded();
   const { now, zone } = useClock();
   const { result: details, error } = useServiceQuery(
     'getItem',
@@ -102,12 +104,14 @@ export function ItemPanel({ inbox, item, scope }: ItemPanelProps) {
         )}
         <FilterLink value={fieldValue('server', server)}>{server}</FilterLink>
         {details && <Totals details={details} />}
+        {details && scope.filter !== '' && details.count > item.count && ' (without the filter)'}
       </DetailsHeading>
       <DecisionBar inbox={inbox} item={item} hasOneVersion={details?.hasOneVersion ?? false} />
       {error && <Callout tone="failure">{error.message}</Callout>}
       {details && <StatusNotice details={details} />}
       {kind === 'error' && <ErrorEvidence id={id} details={details} revision={revision} />}
-      <Occurrence item={item} scope={scope} revision={revision} />
+      {/* Its place is a number, which means another record once older ones come or go. */}
+      <Occurrence key={`${String(isLoaded)} ${scope.filter}`} item={item} scope={scope} revision={revision} />
       <RelatedItems item={item} duplicates={details?.duplicates ?? []} revision={revision} />
       <History id={id} entries={details?.history ?? []} kind={kind} />
     </section>

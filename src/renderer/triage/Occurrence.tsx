@@ -13,6 +13,7 @@ import { formatCount } from '../format/numbers.ts';
 import { formatMoment } from '../format/time.ts';
 import { useKeys } from '../keys/use-keys.ts';
 import { useServiceQuery } from '../service/use-service-query.ts';
+import { NEWEST_FIRST } from '../state/call-list.ts';
 import { useClock } from '../state/clock.ts';
 import { Button } from '../widgets/Button.tsx';
 import { Callout } from '../widgets/Callout.tsx';
@@ -23,7 +24,6 @@ import { Surroundings } from './Surroundings.tsx';
 import { withoutItemTerms } from './tabs.ts';
 import { isInReach, OCCURRENCE_KEYS } from './triage-keys.ts';
 
-const NEWEST_FIRST = { key: 'time', descending: true } as const;
 const BOXED_TEXTS = { expectedBehavior: 'Expected', actualBehavior: 'Actual' };
 const SHOWN_TEXTS = ['description', 'additionalContext', ...Object.keys(BOXED_TEXTS)];
 

@@ -29,12 +29,7 @@ export function forgetSaved(): void {
   if (leavingStore.get().saved.length > 0) patch(leavingStore, { saved: [] });
 }
 
-interface Undoable {
-  action: Promise<string | undefined>;
-  returnToItem: () => void;
-}
-
-const undoable: Undoable[] = [];
+export const showAllAgain = () => patch(leavingStore, { saved: [], writes: leavingStore.get().writes + 1 });
 
 async function save(request: DecisionRequest, leaving: readonly string[]): Promise<string> {
   patch(leavingStore, { saving: [...leavingStore.get().saving, ...leaving] });
@@ -53,29 +48,13 @@ async function save(request: DecisionRequest, leaving: readonly string[]): Promi
   }
 }
 
+/** Resolves with the action's id. A failure is shown to the user. */
 export function decide(
   request: DecisionRequest & { status: DecidedStatus },
-  { leaves, returnToItem }: { leaves: boolean; returnToItem: () => void },
-): void {
+  { leaves }: { leaves: boolean },
+) {
   const saving = save(request, leaves ? request.ids : []);
-  undoable.push({ action: saving.catch(() => undefined), returnToItem });
   const text = `${STATUS_VERBS[request.status]} ${countOf(request.ids.length, 'item')}. Press z to undo.`;
   attempt(saving.then(() => notify(text)));
-}
-
-export async function undo(action: string) {
-  await call('undoDecision', { action });
-  patch(leavingStore, { saved: [], writes: leavingStore.get().writes + 1 });
-  notify('Undone');
-}
-
-export async function undoLast() {
-  const last = undoable.pop();
-  const action = await last?.action;
-  if (action === undefined) {
-    notify('There is nothing to undo.');
-    return;
-  }
-  await undo(action);
-  last?.returnToItem();
+  return saving;
 }

@@ -1,12 +1,12 @@
 import type { ItemKind } from '@shared/contract/triage.ts';
 import { useState } from 'react';
-import { useWholeList, type ExportChoice } from '../export/export-choices.ts';
+import { useWholeList, type ExportChoices } from '../export/export-choices.ts';
 import { countOf } from '../format/numbers.ts';
 import { OCCURRENCE_NOUNS, RECORD_KINDS } from './inbox-state.ts';
 import { tabTerm, withoutItemTerms } from './tabs.ts';
 import { useInbox } from './use-inbox.ts';
 
-function useItemExports(kind: ItemKind): [ExportChoice, ...ExportChoice[]] {
+function useItemExports(kind: ItemKind): ExportChoices {
   const [{ scope, tab, targets, checked }] = useState(useInbox(kind));
   const narrowed = (term: string, filter: string) => ({
     ...scope,

@@ -1,9 +1,9 @@
 import { FOCUS_IDS, moveFocus } from '../keys/focus.ts';
 import { isTextField, useKeys } from '../keys/use-keys.ts';
 import { attempt } from '../state/notices.ts';
-import { undoLast } from './decisions.ts';
 import { showTab } from './inbox-state.ts';
 import { TAB_ORDER } from './tabs.ts';
+import { undoLast } from './undo.ts';
 import type { Inbox } from './use-inbox.ts';
 
 const INBOX_KEYS = {
@@ -91,7 +91,7 @@ export function useInboxKeys({
       check([]);
       moveFocus('list');
     },
-    undo: () => attempt(undoLast()),
+    undo: () => attempt(undoLast(kind)),
   };
   useKeys(INBOX_KEYS, actions, isInReach);
 }

@@ -3,6 +3,7 @@ import {
   type DecidedStatus,
   type DecisionRequest,
   type ItemKind,
+  type ItemStatus,
 } from '@shared/contract/triage.ts';
 import { useEffect } from 'react';
 import { useServiceQuery } from '../service/use-service-query.ts';
@@ -10,6 +11,7 @@ import { useScope } from '../state/live.ts';
 import { decide, forgetSaved, useLeaving } from './decisions.ts';
 import { RECORD_KINDS, useInboxPlace } from './inbox-state.ts';
 import { TABS } from './tabs.ts';
+import { offerUndo } from './undo.ts';
 
 export const PAGE_ITEMS = 100;
 
@@ -28,7 +30,9 @@ export function useInbox(kind: ItemKind) {
   const statuses = [...(tab ? TABS[tab].statuses : ITEM_STATUSES)];
 
   const counts = useServiceQuery('countItems', request).result;
-  const total = statuses.reduce((sum, status) => sum + (counts?.byStatus[status] ?? 0), 0);
+  const countIn = (wanted: readonly ItemStatus[]) =>
+    wanted.reduce((sum, status) => sum + (counts?.byStatus[status] ?? 0), 0);
+  const total = countIn(statuses);
   const wantedIndex = counts ? Math.min(cursor.index, Math.max(0, total - 1)) : cursor.index;
   const page = { statuses, offset: wantedIndex - (wantedIndex % PAGE_ITEMS), limit: PAGE_ITEMS };
   const { answer, isStale, error } = useServiceQuery(
@@ -58,7 +62,8 @@ export function useInbox(kind: ItemKind) {
     }
   });
 
-  const checkedIds = checked.filter((id) => items.some((item) => item.id === id));
+  // With several pages, a ticked item that is not on show may be on another.
+  const checkedIds = checked.filter((id) => total > PAGE_ITEMS || items.some((item) => item.id === id));
   const targets = checkedIds.length > 0 || !current ? checkedIds : [current.id];
 
   function moveTo(index: number) {
@@ -70,6 +75,7 @@ export function useInbox(kind: ItemKind) {
     kind,
     tab,
     counts,
+    countIn,
     error,
     items,
     offset,
@@ -90,7 +96,7 @@ export function useInbox(kind: ItemKind) {
       const stays = ({ id }: { id: string }) => !leaves || !targets.includes(id);
       const index = items.slice(0, position).filter(stays).length;
       change({ checked: [], cursor: { id: items.filter(stays)[index]?.id ?? null, index: offset + index } });
-      decide({ ids: targets, status, ...details }, { leaves, returnToItem: () => change(place) });
+      offerUndo(kind, decide({ ids: targets, status, ...details }, { leaves }), () => change(place));
     },
   };
 }

@@ -18,7 +18,7 @@ export class RightOfWay {
   for<Request, Result>(rank: Rank, call: Call<Request, Result>): Call<Request, Result> {
     return (request, signal) => {
       const answer = this.#turnOf(rank).then(() => call(request, signal));
-      const shown = Promise.allSettled([answer]).then(() => rank === 'rows' && delay(PAINT_MS));
+      const shown = Promise.allSettled([answer]).then(() => (rank === 'rows' ? delay(PAINT_MS) : undefined));
       this.#running.set(shown, rank);
       void shown.then(() => this.#running.delete(shown));
       return answer;
