@@ -108,3 +108,17 @@ test('in a small window, columns make way for the details unless they are asked 
   await window.press('Escape');
   await expect(headers).toHaveCount(7);
 });
+
+test('Back restores the order that a figure has changed', async ({ onSamples: { page, button, press } }) => {
+  const sorted = page.locator('[role=columnheader][aria-sort]');
+  await press('Control+4');
+  await page
+    .getByRole('grid', { name: 'Tools' })
+    .getByRole('button', { name: /^\d+ ms$/ })
+    .first()
+    .click();
+  await expect(sorted).toHaveText('Duration');
+  await button('Back').click();
+  await button('Back').click();
+  await expect(sorted).toHaveText('Time');
+});

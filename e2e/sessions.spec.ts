@@ -114,7 +114,7 @@ test('the Sessions view shows where an agent got stuck, among ten thousand calls
     await button('Export').click();
     await page.getByRole('radio', { name: /Parquet/ }).check();
     await button('Export…').click();
-    await expect(page.getByText(`Exported 7 calls to ${path}`).first()).toBeVisible();
+    await expect(page.getByText(`Exported 8 records to ${path}`).first()).toBeVisible();
     expect(await readFile(path, 'latin1')).toMatch(/^PAR1.*thirsty.*PAR1$/s);
   });
 });

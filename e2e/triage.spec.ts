@@ -1,28 +1,13 @@
 import { join } from 'node:path';
 import { expect, test } from './support/fixtures.ts';
+import { inboxOf, reportLine } from './support/inbox.ts';
 import { environmentFor } from './support/launch.ts';
 import { appendLines, callLine, readLines } from './support/logs.ts';
 import { CLI, runProgram, startProgram } from './support/programs.ts';
 
-const reportLine = (second, title, fields = {}) =>
-  callLine(second, {
-    ...{ recordType: 'feedback', toolName: undefined, feedbackType: 'issue', relatedTool: 'water' },
-    ...{ title, description: `Seen at second ${second}`, severity: 'medium', ...fields },
-  });
 const failureLine = (second, errorMessage, fields = {}) =>
   callLine(second, { toolName: 'water', isErrorResult: true, errorMessage, ...fields });
 const fromNowOn = () => ({ timestamp: new Date(Date.now() + 1000).toISOString() });
-
-function inboxOf({ page }) {
-  const items = page.getByRole('listbox').getByRole('option');
-  return {
-    items,
-    tab: (name) => page.getByRole('tab', { name }),
-    status: (name) => page.getByRole('group', { name: 'Status' }).getByRole('button', { name }),
-    around: page.getByRole('group', { name: 'What the agent did' }).getByRole('listitem'),
-    expectTitles: (...titles) => expect(items).toHaveText(titles.map((title) => new RegExp(`^${title}`))),
-  };
-}
 
 test('by keyboard alone: read the inbox, resolve, restart, and see the item regress', async ({
   start,
