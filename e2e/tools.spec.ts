@@ -91,7 +91,7 @@ test('the Tools view tells what a release broke, and each figure leads to its ca
     await section('Slowest calls')
       .getByRole('button', { name: /489 ms/ })
       .click();
-    await expect(details).toContainText("489 ms · slower than 100% of this tool's calls");
+    await expect(details).toContainText("489 ms · slower than 100% of this tool's other calls");
     await press('Escape');
     await expect(details).toBeHidden();
 

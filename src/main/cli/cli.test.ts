@@ -31,6 +31,17 @@ test('times without an offset are local', async () => {
   expect(linesOf((await runCli(args, { env: { TZ: 'UTC' } })).stdout)).toHaveLength(1);
 });
 
+test('the columns of a table fit long names', async () => {
+  const logs = logFolder({
+    'a.jsonl': jsonl(
+      call({ serverName: 'secure-filesystem-server', toolName: 'x1' }),
+      call({ toolName: 'x2' }),
+    ),
+  });
+  const [header, ...rows] = linesOf((await runCli(['query', '-p', logs, '--format', 'table'])).stdout);
+  expect(rows.map((row) => row.slice(header.indexOf('TOOL')).slice(0, 2))).toEqual(['x1', 'x2']);
+});
+
 test('--out writes a file, and warns inside a watched folder', async () => {
   const csv = join(tempFolder(), 'out.csv');
   expect(await query('is:feedback', '--out', csv)).toEqual({ code: 0, stdout: '', stderr: '' });

@@ -1,8 +1,9 @@
 import { Command, InvalidArgumentError, Option } from 'commander';
+import type { RecordRow } from '@shared/contract/records.ts';
 import { countOf } from '@shared/counts.ts';
 import type { Export } from '../core/service/service-api.ts';
 import { filterArgument, pathOption, readFilter, type PathOptions } from './arguments.ts';
-import { tableHeader, tableRow } from './table.ts';
+import { localTime, Table, type Column } from './table.ts';
 import { print, showProgress, warn } from './terminal.ts';
 import { withLogs, type Round } from './with-service.ts';
 
@@ -18,7 +19,7 @@ interface QueryOptions extends PathOptions {
   redact?: boolean;
 }
 
-type Extract = Omit<Export, 'format'>;
+type Output = (round: Round, extract: Omit<Export, 'format'>) => Promise<void>;
 
 function parseLimit(text: string): number {
   if (!/^\d{1,15}$/.test(text)) throw new InvalidArgumentError('It must be a whole number.');
@@ -36,10 +37,28 @@ function checkParquet({ out, follow }: QueryOptions) {
     throw new InvalidArgumentError('Parquet is no text for a terminal. Name a file with --out.');
 }
 
-async function printRecords({ service, signal }: Round, extract: Extract, format: Format) {
-  if (format !== 'table') return service.exportTo({ ...extract, format }, print, signal);
-  if (extract.after === undefined) await print(tableHeader());
-  await service.forEachRows(extract, (rows) => print(rows.map(tableRow).join('')), signal);
+const RECORD_COLUMNS: Column<RecordRow>[] = [
+  { title: 'TIME', text: ({ time }) => localTime(time) },
+  { title: 'OUTCOME', text: ({ outcome }) => outcome ?? 'feedback' },
+  { title: 'SERVER', text: ({ server }) => server },
+  { title: 'TOOL', text: ({ tool }) => tool },
+  {
+    title: 'DURATION',
+    alignRight: true,
+    text: ({ durationMs }) => (durationMs === null ? null : `${Math.round(durationMs)} ms`),
+  },
+  { title: 'SUMMARY', text: ({ summary }) => summary },
+];
+
+function printer(format: Format): Output {
+  if (format !== 'table')
+    return ({ service, signal }, extract) => service.exportTo({ ...extract, format }, print, signal);
+  const table = new Table(RECORD_COLUMNS);
+  return async ({ service, signal }, extract) => {
+    await service.forEachRows(extract, (rows) => print(table.add(rows)), signal);
+    // Without a match, the header is still to come.
+    await print(table.add([]));
+  };
 }
 
 async function saveRecords({ service, signal }: Round, request: Export, out: string) {
@@ -51,7 +70,7 @@ async function saveRecords({ service, signal }: Round, request: Export, out: str
 }
 
 /** Refuses a wrong call before any log is read. */
-function chooseOutput(options: QueryOptions): (round: Round, extract: Extract) => Promise<void> {
+function chooseOutput(options: QueryOptions): Output {
   const { out, count, format = defaultFormat(out) } = options;
   if (count) {
     return async ({ service, signal }, { scope, limit = Infinity }) => {
@@ -60,7 +79,7 @@ function chooseOutput(options: QueryOptions): (round: Round, extract: Extract) =
     };
   }
   if (format === 'parquet') checkParquet(options);
-  if (out === undefined) return (round, extract) => printRecords(round, extract, format);
+  if (out === undefined) return printer(format);
   if (format === 'table')
     throw new InvalidArgumentError('--out writes jsonl, csv or parquet. To save a table, use > FILE.');
   return (round, extract) => saveRecords(round, { ...extract, format }, out);

@@ -1,20 +1,20 @@
 import { Argument, Command, InvalidArgumentError } from 'commander';
 import { DECIDED_STATUSES, type DecidedStatus, type Item } from '@shared/contract/triage.ts';
 import { filterArgument, pathOption, readFilter, type PathOptions } from './arguments.ts';
-import { localTime, tableOf } from './table.ts';
+import { localTime, Table, type Column } from './table.ts';
 import { plainText, print, printJson, warn } from './terminal.ts';
 import { withLogs } from './with-service.ts';
 
-const ITEM_TABLE = tableOf<Item>([
-  { title: 'ID', width: 12, text: ({ id }) => id },
-  { title: 'STATUS', width: 9, text: ({ status }) => status },
-  { title: 'KIND', width: 8, text: ({ kind }) => kind },
-  { title: 'COUNT', width: 6, alignRight: true, text: ({ count }) => String(count) },
-  { title: 'LAST SEEN', width: 16, text: ({ lastSeen }) => localTime(lastSeen).slice(0, 16) },
-  { title: 'SERVER', width: 14, text: ({ server }) => server },
-  { title: 'TOOL', width: 20, text: ({ tool }) => tool },
-  { title: 'TITLE', width: 0, text: ({ title }) => title.replace(/\s+/g, ' ') },
-]);
+const ITEM_COLUMNS: Column<Item>[] = [
+  { title: 'ID', text: ({ id }) => id },
+  { title: 'STATUS', text: ({ status }) => status },
+  { title: 'KIND', text: ({ kind }) => kind },
+  { title: 'COUNT', alignRight: true, text: ({ count }) => String(count) },
+  { title: 'LAST SEEN', text: ({ lastSeen }) => localTime(lastSeen).slice(0, 16) },
+  { title: 'SERVER', text: ({ server }) => server },
+  { title: 'TOOL', text: ({ tool }) => tool },
+  { title: 'TITLE', text: ({ title }) => title.replace(/\s+/g, ' ') },
+];
 
 const withIsoTimes = (item: Item) => ({
   ...item,
@@ -28,7 +28,7 @@ async function list(words: string[], options: PathOptions & { json?: boolean }) 
     const scope = { filter, asOf };
     const items = await calls.listItems({ scope, offset: 0, limit: Number.MAX_SAFE_INTEGER }, signal);
     if (options.json) await printJson(items.map(withIsoTimes));
-    else await print(ITEM_TABLE.header() + items.map(ITEM_TABLE.row).join(''));
+    else await print(new Table(ITEM_COLUMNS).add(items));
   });
 }
 

@@ -19,9 +19,13 @@ export interface ExportChoice {
   rows: Pick<ExportRequest, 'scope' | 'selection' | 'withCallsAround'>;
 }
 
-export function useWholeList(scope: ExportRequest['scope'], noun: string): ExportChoice {
+export function useWholeList(
+  scope: ExportRequest['scope'],
+  noun: string,
+  name = 'The whole list',
+): ExportChoice {
   const matched = useServiceQuery('countRecords', { scope }).result?.matched;
-  const label = `The whole list: ${matched === undefined ? `${noun}s` : countOf(matched, noun)}`;
+  const label = `${name}: ${matched === undefined ? `${noun}s` : countOf(matched, noun)}`;
   return { value: 'all', label, note: scope.filter, disabled: matched === 0, noun, rows: { scope } };
 }
 
@@ -29,13 +33,13 @@ export type ExportChoices = [ExportChoice, ...ExportChoice[]];
 
 export function useToolExports(): ExportChoices {
   const [scope] = useState(useScope('call'));
-  return [useWholeList(scope, 'call')];
+  return [useWholeList(scope, 'call', 'All that the filter matches')];
 }
 
 /** A session's reports go with its calls. */
 export function useSessionExports(): ExportChoices {
   const [{ filter, asOf }] = useState(useScope('call'));
-  return [useWholeList({ filter, asOf }, 'record')];
+  return [useWholeList({ filter, asOf }, 'record', 'All that the filter matches, stuck or not')];
 }
 
 export function useCallExports(): ExportChoices {

@@ -17,11 +17,11 @@ export const rateText = orUnknown((share) => {
 
 export const factorText = (factor: number) => `${factor < 9.95 ? factor.toFixed(1) : formatCount(factor)}×`;
 
-/** As a stopwatch shows it: `0:04.2`, `12:30.0` or `3:12:30`. */
-export function elapsedText(ms: number): string {
+/** As a stopwatch shows it: `0:04.2`, `12:30.0` or `3:12:30`, or finely as `0:04.250`. */
+export function elapsedText(ms: number, isFine = false): string {
   const clock = new Date(ms).toISOString();
   const hours = Math.floor(ms / 3_600_000);
-  return hours > 0 ? `${hours}:${clock.slice(14, 19)}` : clock.slice(14, 21).replace(/^0/, '');
+  return hours > 0 ? `${hours}:${clock.slice(14, 19)}` : clock.slice(14, isFine ? 23 : 21).replace(/^0/, '');
 }
 
 export const toMinute = (time: number) => time - (time % 60_000);

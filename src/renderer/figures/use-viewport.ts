@@ -1,6 +1,7 @@
 import { MAX_PAGE_ROWS } from '@shared/contract/queries.ts';
 import { useCallback, type SetStateAction } from 'react';
 import { ROW_HEIGHT } from '../grid/scroll-geometry.ts';
+import { onOtherLogs } from '../state/service-state.ts';
 import { createStore, patch, useStore, type Store } from '../state/store.ts';
 
 interface Place {
@@ -13,7 +14,11 @@ interface Place {
 const START = { top: 0, cursor: null };
 
 /** Outlasts the list, so that Back returns to the same rows. */
-export const createPlaceStore = () => createStore<Place>({ question: '', ...START });
+export function createPlaceStore() {
+  const store = createStore<Place>({ question: '', ...START });
+  onOtherLogs(() => patch(store, START));
+  return store;
+}
 
 /** The page moves in steps of this many rows, and reaches a step beyond the view on either side. */
 const STEP = 20;

@@ -48,7 +48,7 @@ export function ValueMenu({ children }: { children: ReactElement }) {
                   onSelect={() => editFilter((filter) => edit(filter, term))}
                 >
                   <Icon />
-                  {verb} <code className={styles.term}>{term}</code>
+                  <span className={styles.verb}>{verb}</span> <code className={styles.term}>{term}</code>
                 </Menu.Item>
               ))}
             </Fragment>

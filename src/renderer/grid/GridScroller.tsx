@@ -1,4 +1,4 @@
-import { useEffect, type AriaAttributes, type ReactNode, type Ref } from 'react';
+import { useEffect, type AriaAttributes, type MouseEvent, type ReactNode, type Ref } from 'react';
 import { FOCUS_IDS, moveFocus } from '../keys/focus.ts';
 import styles from './RecordGrid.module.css';
 import { HEADER_HEIGHT } from './use-virtual-list.ts';
@@ -13,6 +13,15 @@ interface GridScrollerProps extends AriaAttributes {
   children: ReactNode;
 }
 
+/** Gives a cell that is cut short its whole text as a tooltip. */
+function titleIfClipped({ target }: MouseEvent) {
+  const cell = target instanceof Element ? target.closest<HTMLElement>('[role=gridcell]') : null;
+  if (!cell) return;
+  const isClipped = [cell, ...cell.querySelectorAll('*')].some((part) => part.scrollWidth > part.clientWidth);
+  if (isClipped) cell.title = cell.innerText;
+  else cell.removeAttribute('title');
+}
+
 /** A track as long as all rows, and a pane that sticks to the scroller and holds those in view. */
 export function GridScroller({ layout, minWidth, header, children, ...attributes }: GridScrollerProps) {
   const { trackHeight, viewHeight, overhang } = layout;
@@ -25,7 +34,12 @@ export function GridScroller({ layout, minWidth, header, children, ...attributes
       <div style={{ height: HEADER_HEIGHT + trackHeight, minWidth }}>
         <div className={styles.pane} style={{ height: HEADER_HEIGHT + Math.min(viewHeight, trackHeight) }}>
           {header}
-          <div className={styles.rows} role="rowgroup" style={{ translate: `0 ${-overhang}px` }}>
+          <div
+            className={styles.rows}
+            role="rowgroup"
+            onMouseOver={titleIfClipped}
+            style={{ translate: `0 ${-overhang}px` }}
+          >
             {children}
           </div>
         </div>

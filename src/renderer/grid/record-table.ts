@@ -23,7 +23,7 @@ interface ColumnMeta {
   label: string;
   isNumeric?: boolean;
   isHiddenAtFirst?: boolean;
-  /** In a narrower list the column makes way, unless the user has asked for it. */
+  /** In a narrower list the column makes way, unless the user has asked for it or sorts by it. */
   minListWidth?: number;
   /** What the cell's context menu includes or excludes. */
   filterValue?: (row: RecordRow) => FilterValue | undefined;
@@ -60,7 +60,8 @@ export function useRecordTable(columns: RecordColumns, rows: RecordRow[], width:
     // A width of 0 has not been measured yet.
     const fits = (minListWidth = 0) => width === 0 || width >= minListWidth;
     const shownAtFirst = columns.map(
-      ({ id = '', meta }) => [id, !meta?.isHiddenAtFirst && fits(meta?.minListWidth)] as const,
+      ({ id = '', meta }) =>
+        [id, !meta?.isHiddenAtFirst && (fits(meta?.minListWidth) || id === sort.key)] as const,
     );
     return {
       sorting: [{ id: sort.key, desc: sort.descending }],

@@ -82,7 +82,10 @@ export function useRowSelection(list: VirtualList) {
   }
 
   async function moveToFailure(backwards: boolean) {
-    const from = cursorIndex() ?? list.firstShown - 1;
+    // A cursor that was scrolled away is not where the user is looking.
+    const cursor = cursorIndex() ?? -1;
+    const isInView = pending.current ?? list.shownRows[cursor - list.firstShown];
+    const from = isInView ? cursor : list.firstShown - 1;
     const index = await call('findFailure', { scope, sort, from, backwards });
     if (index === null) notify(`No failed call further ${backwards ? 'up' : 'down'}`);
     else await moveTo(index, 'only', list.jumpTo);

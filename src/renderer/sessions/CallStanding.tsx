@@ -13,7 +13,7 @@ export function SpeedRank({ record }: { record: RecordRow }) {
   const { fasterThan = 0, slowerThan = 0 } = useStanding(record)?.speed ?? {};
   const share = Math.max(fasterThan, slowerThan);
   const word = share === slowerThan ? 'slower' : 'faster';
-  return share > 0 && ` · ${word} than ${Math.floor(share * 100)}% of this tool's calls`;
+  return share > 0 && ` · ${word} than ${Math.floor(share * 100)}% of this tool's other calls`;
 }
 
 /** Leads to the record's place in the waterfall of its session. */

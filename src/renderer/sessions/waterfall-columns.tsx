@@ -12,6 +12,9 @@ import styles from './Waterfall.module.css';
 /** Where the axis has its labels. The lines in Waterfall.module.css match them. */
 const TICKS = [0, 0.25, 0.5, 0.75];
 
+/** On a shorter axis, tenths of a second would give labels that are the same. */
+const FINE_AXIS_MS = 1000;
+
 /** The axis spans the rows in view, since among ten thousand calls each would be thinner than a pixel. */
 function axisOf(inView: SessionStep[]) {
   const from = inView[0]?.position ?? 0;
@@ -31,7 +34,9 @@ function Axis({ inView }: { inView: SessionStep[] }) {
   return (
     <span className={styles.axis}>
       {TICKS.map((share) => (
-        <span key={share}>{elapsedText(elapsedAt(from + share * length, inView))}</span>
+        <span key={share}>
+          {elapsedText(elapsedAt(from + share * length, inView), length < FINE_AXIS_MS)}
+        </span>
       ))}
     </span>
   );
@@ -108,7 +113,7 @@ export const waterfallColumns = (stretches: StuckStretch[]): FigureColumn<Sessio
   { label: 'Outcome', width: 92, cell: (step) => <Kind step={step} /> },
   {
     label: 'Tool',
-    width: 112,
+    width: 148,
     grow: 1,
     cell: ({ record }) => record && <NameLabel name={record.tool} isCode />,
   },
@@ -131,7 +136,7 @@ export const waterfallColumns = (stretches: StuckStretch[]): FigureColumn<Sessio
     label: 'Timeline',
     hint: 'The time that the rows in view span, with idle gaps folded',
     width: 150,
-    grow: 3,
+    grow: 2,
     header: (inView) => <Axis inView={inView} />,
     cell: (step, { inView }) => <Bar step={step} inView={inView} />,
   },

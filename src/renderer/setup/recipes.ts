@@ -41,11 +41,11 @@ export function stepsFor(language: Language, { tarball, wrapper, node, isWindows
       ];
     case 'other': {
       const start = [node ?? 'node', wrapper].map((path) => shellWord(path, isWindows)).join(' ');
-      const entry = { command: node ?? 'node', args: [wrapper, '--', 'python', 'server.py'] };
+      const entry = { command: node ?? 'node', args: [wrapper, '--', 'python3', 'server.py'] };
       return [
         { title: 'Put this before the command of your server', code: `${start} --` },
         {
-          title: 'In the JSON settings of a client, for python server.py',
+          title: 'In the JSON settings of a client, for python3 server.py',
           code: JSON.stringify(entry, null, 2),
         },
       ];

@@ -1,7 +1,7 @@
 // The view and the filter on show, and the way back to earlier ones.
 import { parseFilter } from '@shared/filter/parse.ts';
 import { callListStore, returnTo, setSelection, type CallList } from './call-list.ts';
-import { statusStore } from './service-state.ts';
+import { onOtherLogs } from './service-state.ts';
 import { createStore, patch, useStorePart } from './store.ts';
 
 export type View = 'calls' | 'feedback' | 'errors' | 'tools' | 'sessions';
@@ -105,13 +105,7 @@ export function travel(direction: 'back' | 'forward'): void {
 }
 
 // A filter from other logs would hide the ones that were just opened.
-let { mode, workspaceId } = statusStore.get();
-statusStore.subscribe(() => {
-  const status = statusStore.get();
-  const showsOtherPaths =
-    status.workspaceId !== workspaceId && (mode === 'opened' || status.mode === 'opened');
-  ({ mode, workspaceId } = status);
-  if (!showsOtherPaths) return;
+onOtherLogs(() => {
   patch(navigationStore, START);
   setSelection(null);
 });

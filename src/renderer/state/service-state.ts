@@ -28,3 +28,14 @@ export const useSetting = <Key extends keyof Settings>(key: Key) =>
   useStorePart(settingsStore, (settings) => settings[key]);
 
 export const setPreferences = (change: Partial<Preferences>) => attempt(call('setPreferences', change));
+
+/** Calls back when paths are opened or closed, but not when the saved sources' index is merely rebuilt. */
+export function onOtherLogs(listener: () => void): void {
+  let before = statusStore.get();
+  statusStore.subscribe(() => {
+    const now = statusStore.get();
+    const areOther = now.workspaceId !== before.workspaceId && [before.mode, now.mode].includes('opened');
+    before = now;
+    if (areOther) listener();
+  });
+}

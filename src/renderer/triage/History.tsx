@@ -19,7 +19,11 @@ const drafts = new Map<string, string>();
 function NoteField({ id }: { id: string }) {
   const field = useRef<HTMLTextAreaElement>(null);
   const [note, setNote] = useState(drafts.get(id) ?? '');
-  useKeys(NOTE_KEYS, { note: () => field.current?.focus() }, isInReach);
+  function goOnWriting() {
+    field.current?.focus();
+    field.current?.setSelectionRange(note.length, note.length);
+  }
+  useKeys(NOTE_KEYS, { note: goOnWriting }, isInReach);
 
   function change(text: string) {
     drafts.set(id, text);

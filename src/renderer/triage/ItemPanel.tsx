@@ -22,10 +22,11 @@ import { Occurrence } from './Occurrence.tsx';
 import { RelatedItems } from './RelatedItems.tsx';
 import type { Inbox } from './use-inbox.ts';
 
-function Totals({ details }: { details: ItemDetails }) {
-  const { id, kind, count, sessions, firstSeen, lastSeen } = details;
+/** Shown from the list's own figures until the details arrive, so that the buttons below do not jump. */
+function Totals({ item, details }: { item: Item; details: ItemDetails | undefined }) {
+  const { id, kind, count, sessions, firstSeen, lastSeen } = details ?? item;
   const clock = useClock();
-  const versions = details.versions.flatMap(({ value }) => value ?? []);
+  const versions = details?.versions.flatMap(({ value }) => value ?? []) ?? [];
   const occurrences = countOf(count, OCCURRENCE_NOUNS[kind]);
   return (
     <>
@@ -103,7 +104,7 @@ export function ItemPanel({ inbox, item, scope }: ItemPanelProps) {
           </>
         )}
         <FilterLink value={fieldValue('server', server)}>{server}</FilterLink>
-        {details && <Totals details={details} />}
+        <Totals item={item} details={details} />
         {details && scope.filter !== '' && details.count > item.count && ' (without the filter)'}
       </DetailsHeading>
       <DecisionBar inbox={inbox} item={item} hasOneVersion={details?.hasOneVersion ?? false} />

@@ -1,5 +1,4 @@
 import type { DecidedStatus, DecisionRequest } from '@shared/contract/triage.ts';
-import { countOf } from '../format/numbers.ts';
 import { call } from '../service/client.ts';
 import { attempt, notify } from '../state/notices.ts';
 import { createStore, patch, useStore } from '../state/store.ts';
@@ -51,10 +50,10 @@ async function save(request: DecisionRequest, leaving: readonly string[]): Promi
 /** Resolves with the action's id. A failure is shown to the user. */
 export function decide(
   request: DecisionRequest & { status: DecidedStatus },
-  { leaves }: { leaves: boolean },
+  { leaves, subject }: { leaves: boolean; subject: string },
 ) {
   const saving = save(request, leaves ? request.ids : []);
-  const text = `${STATUS_VERBS[request.status]} ${countOf(request.ids.length, 'item')}. Press z to undo.`;
+  const text = `${STATUS_VERBS[request.status]} ${subject}. Press z to undo.`;
   attempt(saving.then(() => notify(text)));
   return saving;
 }

@@ -1,5 +1,6 @@
 import type { ItemKind } from '@shared/contract/triage.ts';
 import { editFilter, goTo, useFilter } from '../state/navigation.ts';
+import { onOtherLogs } from '../state/service-state.ts';
 import { createStore, patch, useStore, type Store } from '../state/store.ts';
 import { overridesTabs, withoutItemTerms, type Tab } from './tabs.ts';
 
@@ -25,7 +26,13 @@ interface InboxState {
 const REMEMBERED_PLACES = 20;
 const TOP: ListPlace = { cursor: { id: null, index: 0 }, checked: [] };
 
-const createInboxStore = () => createStore<InboxState>({ tab: 'inbox', places: new Map() });
+function createInboxStore() {
+  const start: InboxState = { tab: 'inbox', places: new Map() };
+  const store = createStore(start);
+  onOtherLogs(() => store.set(start));
+  return store;
+}
+
 const inboxStores: Record<ItemKind, Store<InboxState>> = {
   feedback: createInboxStore(),
   error: createInboxStore(),

@@ -6,6 +6,7 @@ import {
   type ItemStatus,
 } from '@shared/contract/triage.ts';
 import { useEffect } from 'react';
+import { countOf } from '../format/numbers.ts';
 import { useServiceQuery } from '../service/use-service-query.ts';
 import { useScope } from '../state/live.ts';
 import { decide, forgetSaved, useLeaving } from './decisions.ts';
@@ -14,6 +15,8 @@ import { TABS } from './tabs.ts';
 import { offerUndo } from './undo.ts';
 
 export const PAGE_ITEMS = 100;
+
+const shortened = (title: string) => title.replace(/^(.{48}).{2,}/su, '$1…');
 
 export function useItemScope(kind: ItemKind) {
   const { filter, asOf } = useScope(RECORD_KINDS[kind]);
@@ -96,7 +99,10 @@ export function useInbox(kind: ItemKind) {
       const stays = ({ id }: { id: string }) => !leaves || !targets.includes(id);
       const index = items.slice(0, position).filter(stays).length;
       change({ checked: [], cursor: { id: items.filter(stays)[index]?.id ?? null, index: offset + index } });
-      offerUndo(kind, decide({ ids: targets, status, ...details }, { leaves }), () => change(place));
+      const only = targets.length === 1 && items.find(({ id }) => id === targets[0]);
+      const subject = only ? `“${shortened(only.title)}”` : countOf(targets.length, 'item');
+      const saving = decide({ ids: targets, status, ...details }, { leaves, subject });
+      offerUndo(kind, saving, () => change(place));
     },
   };
 }

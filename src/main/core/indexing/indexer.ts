@@ -219,7 +219,9 @@ export class Indexer {
     for (const { file } of batch) this.#backlog.finish(file.path);
   }
 
+  /** What was committed is announced first. */
   async #restBetweenAppends() {
+    this.failure = undefined;
     this.#onChange();
     await this.#pause(TAIL_REST_MS);
   }
