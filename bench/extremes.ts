@@ -3,6 +3,7 @@ import type { Corpus } from './corpus/corpus.ts';
 import { writeServerLogs } from './corpus/server-logs.ts';
 import { writeOneFile } from './corpus/special-logs.ts';
 import { MAX_MEGABYTES } from './indexing.ts';
+import { readIntoCache } from './programs.ts';
 import { COUNT, MEGABYTES, MILLISECONDS, SECONDS, type Note } from './report.ts';
 import { AppWindow, GRID, rowCountOf } from './window/app-window.ts';
 
@@ -17,6 +18,7 @@ export const EXTREMES: Record<string, (corpus: Corpus, scale: number) => void> =
 
 /** Opens the corpus in the window from cold, and goes to its last row. */
 export async function measureExtreme(bench: Bench, corpus: Corpus, note: Note) {
+  readIntoCache(corpus.files);
   note('Logs', corpus.bytes / 1e6, MEGABYTES);
   note('Files', corpus.files.length, COUNT);
   note('Calls', corpus.calls, COUNT);
