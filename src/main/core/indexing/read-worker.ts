@@ -20,6 +20,7 @@ export interface ReadResult {
   read: FileResult[];
   failed: { path: string; cause: string; isMissing: boolean }[];
   records: BatchFile;
+  isAllOk: boolean;
   copies: BatchFile;
   problems: BatchFile;
 }
@@ -30,8 +31,12 @@ function attempt(job: ReadJob, failed: ReadResult['failed']): ReadResult | undef
   const problems = new BatchWriter(PROBLEMS, job.batchPaths.problems);
   const writers = [records, copies, problems];
   const rowCount = () => records.rows + copies.rows + problems.rows;
+  let isAllOk = true;
   const sink: RowSink = {
-    addRecord: (row) => records.add(row),
+    addRecord(row) {
+      isAllOk &&= row.entry.outcome === 'ok' && row.softError === undefined;
+      records.add(row);
+    },
     addCopy: (row) => copies.add(row),
     addProblem: (row) => problems.add(row),
   };
@@ -48,7 +53,14 @@ function attempt(job: ReadJob, failed: ReadResult['failed']): ReadResult | undef
         if (rowCount() > rowsBefore) return undefined;
       }
     }
-    return { read, failed, records: records.finish(), copies: copies.finish(), problems: problems.finish() };
+    return {
+      read,
+      failed,
+      isAllOk,
+      records: records.finish(),
+      copies: copies.finish(),
+      problems: problems.finish(),
+    };
   } finally {
     for (const writer of writers) writer.close();
   }

@@ -6,7 +6,7 @@ import { z } from 'zod';
 import type { Problem } from '@shared/contract/status.ts';
 import { causeOf, isMissing } from '../tail/causes.ts';
 
-const FOLLOW_EVERY_MS = 300;
+const FOLLOW_EVERY_MS = 700;
 
 const versioned = z.object({ version: z.number() });
 

@@ -3,7 +3,7 @@ import type { SoftErrorRule } from '@shared/contract/triage.ts';
 import { batchRows, type BatchFile } from './batch-file.ts';
 import { isConverted, showBestCopies } from './copies.ts';
 import type { Database } from './database.ts';
-import { withDerivedColumns } from './derived-columns.ts';
+import { asGoneWell, withDerivedColumns } from './derived-columns.ts';
 import { fileKeyOf, type FileState } from './file-state.ts';
 import { isAt, type RecordPlace } from './record-id.ts';
 import { COPIES, PROBLEMS, RECORDS } from './schema.ts';
@@ -17,6 +17,8 @@ export interface Change {
   withdrawn: RecordPlace[];
   files: FileState[];
   records?: BatchFile;
+  /** `records` holds only calls that went well, as far as the built-in rules can tell. */
+  isAllOk?: boolean;
   /** Their sequence numbers follow those of `records`. */
   copies?: BatchFile;
   problems?: BatchFile;
@@ -51,7 +53,9 @@ function* statementsOf(change: Change, { sequence, rules }: LoadState): Generato
   }
   if (withdrawn.length > 0) yield sql`DELETE FROM records WHERE ${anyOf(withdrawn.map(isAt))}`;
   if (records?.rows) {
-    yield sql`INSERT INTO records BY NAME ${withDerivedColumns(batchRows(RECORDS, records, sequence), rules)}`;
+    const rows = batchRows(RECORDS, records, sequence);
+    const isPlain = change.isAllOk && rules.length === 0;
+    yield sql`INSERT INTO records BY NAME ${isPlain ? asGoneWell(rows) : withDerivedColumns(rows, rules)}`;
   }
   if (problems?.rows) yield sql`INSERT INTO problems ${batchRows(PROBLEMS, problems, 0)}`;
   if (files.length > 0) {
