@@ -24,7 +24,11 @@ export async function follow(
       );
     }
     if (status.problems > handled.problems) warn('A log has a new problem. "tooltrail check" lists it.');
-    if (status.sequence > handled.sequence) await handleNew(status, handled.sequence);
+    if (status.sequence > handled.sequence) {
+      // Each record is matched only once, so a decision or rule that came before it must already count.
+      await service.reloadUserData();
+      await handleNew(status, handled.sequence);
+    }
     handled = status;
     await changed;
   }

@@ -27,6 +27,8 @@ export interface Service {
    * If the index turns out to be damaged, it is rebuilt and the work is done again.
    */
   whenCaughtUp<Result>(work: (status: Status) => Promise<Result>, signal?: AbortSignal): Promise<Result>;
+  /** Takes in now what other processes have decided or set, which a live service otherwise learns by polling. */
+  reloadUserData(): Promise<void>;
   /** Saves files and folders as sources, and shows the saved sources. */
   addSources(paths: string[]): Promise<void>;
   /** Shows files and folders without saving them. */

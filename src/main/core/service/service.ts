@@ -75,6 +75,10 @@ export async function openService({ paths, live, useWatcher = true }: ServiceOpt
       }
     },
 
+    async reloadUserData() {
+      await userData.load();
+    },
+
     async addSources(added) {
       await settings.setSources(added, true);
       await workspaces.show();
