@@ -8,7 +8,7 @@ import { locateRecord } from './list-queries.ts';
 import type { QueryContext } from './query-context.ts';
 import { RECORD_ID } from './record-id.ts';
 import { LOCATION_COLUMNS, ROW_COLUMNS, toRecordRow, type StoredRow } from './record-rows.ts';
-import { allOf, anyOf, sql, type Sql } from './sql.ts';
+import { allOf, anyOf, isAmong, sql, type Sql } from './sql.ts';
 
 /** Which records to write out, oldest first. */
 export interface Extract extends Pick<ExportRequest, 'scope' | 'selection' | 'withCallsAround'> {
@@ -28,7 +28,7 @@ async function selectionSql(
   selection: NonNullable<Extract['selection']>,
 ) {
   const { ids, ranges, sort } = selection;
-  const parts = [sql`${RECORD_ID} IN (SELECT unnest(from_json(${JSON.stringify(ids)}, '["VARCHAR"]')))`];
+  const parts = [isAmong(RECORD_ID, ids)];
   for (const { fromId, toId } of ranges) {
     const from = await locateRecord(context, scope, sort, fromId);
     const to = await locateRecord(context, scope, sort, toId);

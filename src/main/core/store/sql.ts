@@ -36,7 +36,7 @@ export const list = (parts: readonly (Sql | string | number)[]) =>
     ', ',
   );
 
-/** For a page's worth of values. A long `IN` list is slow to plan, and keeps DuckDB from skipping rows as it reads. */
+/** For many values. A long `IN` list is slow to plan, and keeps DuckDB from skipping rows as it reads. */
 export function isAmong(column: Sql, values: string[] | number[]): Sql {
   const shape = typeof values[0] === 'number' ? '["BIGINT"]' : '["VARCHAR"]';
   return sql`${column} IN (SELECT unnest(from_json(${JSON.stringify(values)}, ${shape})))`;
