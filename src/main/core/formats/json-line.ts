@@ -51,9 +51,9 @@ function explainSyntaxError(text: string, error: unknown): string {
 
 /** Returns undefined for a blank line. */
 export function parseJsonLine(bytes: Buffer): JsonLine | LineProblem | undefined {
-  if (!isUtf8(bytes)) return new LineProblem('The line is not valid UTF-8.');
-  const text = bytes.toString('utf8');
-  const first = /\S/.exec(text)?.[0];
+  const text = bytes.toString();
+  if (text.includes('\ufffd') && !isUtf8(bytes)) return new LineProblem('The line is not valid UTF-8.');
+  const first = text.trimStart()[0];
   if (first === undefined) return undefined;
   if (first !== '{') return new LineProblem('The line is not a JSON object.');
   // The record itself is one more level around its values.

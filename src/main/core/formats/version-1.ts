@@ -80,7 +80,10 @@ export function readVersion1(line: JsonLine): Entry | LineProblem {
   const names: string[] = [];
   const texts: string[] = [];
   for (const field in record) {
-    if (!SEPARATE_FIELDS.has(field)) collectStrings(record[field], NAME_FIELDS.has(field) ? names : texts);
+    const value = record[field];
+    if (value === null || (typeof value !== 'string' && typeof value !== 'object')) continue;
+    if (NAME_FIELDS.has(field)) collectStrings(value, names);
+    else if (!SEPARATE_FIELDS.has(field)) collectStrings(value, texts);
   }
   const loggedError = asText(record.errorMessage);
   // An error result's message may be a whole envelope, of which a list and a group want the one sentence.

@@ -1,16 +1,12 @@
 // The figures that several queries share, so that each has one definition.
 import type { InsightScope } from '@shared/contract/insights.ts';
 import type { Scope } from '@shared/contract/queries.ts';
-import { IS_FAILED } from '../store/derived-columns.ts';
 import { sql, type Sql } from '../store/sql.ts';
 
 export const callsOf = (scope: InsightScope): Scope => ({ ...scope, kind: 'call' });
 
-/** A client's log may not tell how a call ended, which must not pass for a success. */
-const HAS_KNOWN_OUTCOME = sql`outcome NOT IN ('unknown', 'unanswered')`;
-
-export const FAILED_COUNT = sql`count(CASE WHEN ${IS_FAILED} THEN 1 END)`;
-export const KNOWN_COUNT = sql`count(CASE WHEN ${HAS_KNOWN_OUTCOME} THEN 1 END)`;
+export const FAILED_COUNT = sql`coalesce(sum(has_failed), 0)::BIGINT`;
+export const KNOWN_COUNT = sql`count(has_failed)`;
 
 /** The columns of CallFigures. */
 export const CALL_FIGURES = sql`

@@ -30,6 +30,9 @@ function toRows<Row>(names: string[], rows: DuckDBValue[][]): Row[] {
   });
 }
 
+/** Even an empty list would have the statement prepared, and so planned twice. */
+const boundValues = ({ values }: Sql) => (values.length > 0 ? values : undefined);
+
 /** Runs statements on the index: a few queries at a time, each of which can be cancelled, and one writer. */
 export class Database {
   readonly #instance: DuckDBInstance;
@@ -45,10 +48,10 @@ export class Database {
     this.#onDamage = onDamage;
   }
 
-  all<Row>({ text, values }: Sql, signal?: AbortSignal): Promise<Row[]> {
+  all<Row>(query: Sql, signal?: AbortSignal): Promise<Row[]> {
     return this.#queries(() =>
       this.#connected(signal, async (connection) => {
-        const reader = await connection.runAndReadAll(text, values);
+        const reader = await connection.runAndReadAll(query.text, boundValues(query));
         return toRows<Row>(reader.columnNames(), reader.getRows());
       }),
     );
@@ -83,7 +86,7 @@ export class Database {
     return this.#writes(async () => {
       const run = (all: Sql[]) =>
         this.#connected(undefined, async (connection) => {
-          for (const { text, values } of all) await connection.run(text, values);
+          for (const statement of all) await connection.run(statement.text, boundValues(statement));
         });
       if (isBulk) await run([sql`SET threads = ${BULK_THREADS}`]);
       try {

@@ -6,9 +6,15 @@ import { errorItemId, FEEDBACK_ITEM_ID } from './item-id.ts';
 import { searchable } from './search-text.ts';
 import { allOf, anyOf, list, sql, type Sql } from './sql.ts';
 
-export const DERIVED_DEFINITIONS = 'soft_error VARCHAR, outcome VARCHAR, item_id VARCHAR';
+export const DERIVED_DEFINITIONS = 'soft_error VARCHAR, outcome VARCHAR, has_failed BOOLEAN, item_id VARCHAR';
 
-export const IS_FAILED = sql`outcome IN (${list(FAILED_OUTCOMES)})`;
+export const RESPONSE = sql`coalesce(short_response, long_response)`;
+
+/** NULL for a report, and where a client's log does not tell how a call ended, which must not pass for a success. */
+const HAS_FAILED = sql`
+  CASE WHEN outcome NOT IN ('unknown', 'unanswered') THEN outcome IN (${list(FAILED_OUTCOMES)}) END`;
+
+export const IS_FAILED = sql`coalesce(has_failed, false)`;
 
 /** What a failure says, for grouping and as an item's title. */
 export const FAILURE_TEXT = sql`coalesce(nullif(soft_error, ''), nullif(error_message, ''), error_code)`;
@@ -21,35 +27,37 @@ export const matchesRule = ({ pattern, server, tool }: SoftErrorRule) =>
     sql`logged_outcome = 'ok'`,
     ...isNamed(sql`server`, server),
     ...isNamed(sql`tool`, tool),
-    sql`regexp_matches(response, ${searchable(pattern)}, 'i')`,
+    sql`regexp_matches(${RESPONSE}, ${searchable(pattern)}, 'i')`,
   ]);
 
 /** Adds the derived columns to rows of loaded ones. */
 export const withDerivedColumns = (rows: Sql, rules: SoftErrorRule[]) => sql`
-  SELECT *,
-    CASE WHEN kind = 'feedback' THEN ${FEEDBACK_ITEM_ID} WHEN ${IS_FAILED} THEN ${errorItemId(FAILURE_TEXT)} END AS item_id
+  SELECT *, ${HAS_FAILED} AS has_failed,
+    CASE WHEN kind = 'feedback' THEN ${FEEDBACK_ITEM_ID} WHEN has_failed THEN ${errorItemId(FAILURE_TEXT)} END AS item_id
   FROM (
     SELECT *, CASE WHEN soft_error IS NULL THEN logged_outcome ELSE 'soft_error' END AS outcome
     FROM (
       SELECT *, coalesce(
         built_in_soft_error,
         CASE WHEN ${anyOf(rules.map(matchesRule))}
-          THEN regexp_extract(left(response, ${MAX_MESSAGE_LENGTH}), '^[^\r\n]*') END
+          THEN regexp_extract(left(${RESPONSE}, ${MAX_MESSAGE_LENGTH}), '^[^\r\n]*') END
       ) AS soft_error
       FROM (${rows})
     )
   )`;
 
 /** The same for calls that are known to be fine. Compiling the patterns for item ids is half of a small commit. */
-export const asGoneWell = (rows: Sql) => sql`SELECT *, logged_outcome AS outcome FROM (${rows})`;
+export const asGoneWell = (rows: Sql) => sql`SELECT *, logged_outcome AS outcome, false AS has_failed FROM (${rows})`;
 
 export function deriveAgain(rules: SoftErrorRule[]): Sql[] {
   const affected = sql`
-    SELECT * EXCLUDE (soft_error, outcome, item_id) FROM records
+    SELECT * EXCLUDE (soft_error, outcome, has_failed, item_id) FROM records
     WHERE built_in_soft_error IS NULL AND (soft_error IS NOT NULL OR ${anyOf(rules.map(matchesRule))})`;
   return [
     sql`
-      UPDATE records SET soft_error = derived.soft_error, outcome = derived.outcome, item_id = derived.item_id
+      UPDATE records
+      SET soft_error = derived.soft_error, outcome = derived.outcome, has_failed = derived.has_failed,
+        item_id = derived.item_id
       FROM (${withDerivedColumns(affected, rules)}) AS derived
       WHERE records.seq = derived.seq`,
     sql`UPDATE applied_rules SET rules = ${JSON.stringify(rules)}`,

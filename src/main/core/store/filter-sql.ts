@@ -39,11 +39,12 @@ const MEASURE_COLUMNS = { duration: sql`duration_ms`, size: sql`size` };
 export const contains = (column: Sql, text: string) =>
   sql`regexp_matches(${column}, ${searchable(text)}, 'il')`;
 
+const PROSE_COLUMNS = [sql`error_message`, sql`other_text`, sql`short_response`, sql`long_response`];
+
 function containsWord(word: string): Sql {
   return anyOf([
-    ...[sql`names`, sql`error_message`, sql`other_text`, sql`response`].map((column) =>
-      contains(column, word),
-    ),
+    isPlainName([word]) ? sql`contains(lower(names), ${word.toLowerCase()})` : contains(sql`names`, word),
+    ...PROSE_COLUMNS.map((column) => contains(column, word)),
     // The plain search is much faster, and leaves the exact one few rows to look at.
     sql`CASE WHEN ${contains(sql`arguments`, word)}
         THEN regexp_matches(arguments, ${argumentWordPattern(word)}, 'i') END`,

@@ -1,7 +1,7 @@
 import { RequestError } from '@shared/contract/errors.ts';
 import type { RulePreview, SoftErrorRule } from '@shared/contract/triage.ts';
 import { messageOf } from '../tail/causes.ts';
-import { matchesRule } from './derived-columns.ts';
+import { matchesRule, RESPONSE } from './derived-columns.ts';
 import type { QueryContext } from './query-context.ts';
 import { ROW_COLUMNS, toRecordRow, type StoredRow } from './record-rows.ts';
 import { searchable } from './search-text.ts';
@@ -34,10 +34,10 @@ export async function previewRule(context: QueryContext, rule: SoftErrorRule): P
     ORDER BY time_ms DESC LIMIT ${EXAMPLES}`);
   if (!newest[0]) return { count: 0, examples: [] };
 
-  const match = sql`regexp_extract(response, ${searchable(rule.pattern)}, 0, 'i')`;
+  const match = sql`regexp_extract(${RESPONSE}, ${searchable(rule.pattern)}, 0, 'i')`;
   const rows = await context.all<StoredRow & { excerpt: string }>(sql`
     SELECT ${ROW_COLUMNS},
-      substring(response, greatest(1, strpos(response, ${match}) - ${EXCERPT_LENGTH / 10}), ${EXCERPT_LENGTH}) AS excerpt
+      substring(${RESPONSE}, greatest(1, strpos(${RESPONSE}, ${match}) - ${EXCERPT_LENGTH / 10}), ${EXCERPT_LENGTH}) AS excerpt
     FROM records WHERE seq IN (${list(newest.map(({ seq }) => seq))}) ORDER BY time_ms DESC`);
   return { count: newest[0].count, examples: rows.map(toRecordRow) };
 }

@@ -4,7 +4,7 @@ import { DERIVED_DEFINITIONS } from './derived-columns.ts';
 import { flattenArguments, joinValues, searchable } from './search-text.ts';
 
 /** Raise it with any change to these tables or to what a line becomes. An index of another version is rebuilt. */
-export const INDEX_VERSION = 5;
+export const INDEX_VERSION = 6;
 
 export interface Column<Row> {
   name: string;
@@ -12,8 +12,8 @@ export interface Column<Row> {
   value: (row: Row) => string | number | null;
   /** For text that is not just a few printable ASCII characters. */
   prepare?: (text: string) => string;
-  /** Long prose, which DuckDB's default compression leaves as large as the logs. */
-  isProse?: boolean;
+  /** Text that may be too long for DuckDB's default compression, which then leaves it as large as in the logs. */
+  isLong?: boolean;
 }
 
 export interface Table<Row> {
@@ -53,6 +53,12 @@ const text = (name: string, value: (row: RecordInput) => string | null): Column<
   prepare: searchable,
 });
 
+/**
+ * The default compression is searched four times as fast as zstd, but gives up on values over 16 KiB. So responses
+ * that may be longer than that have a column of their own.
+ */
+const isShort = (response: string | null) => (response?.length ?? 0) <= 2 ** 14 / 3;
+
 const PLACE: Column<LineInFile>[] = [
   { name: 'file_key', type: 'BIGINT', value: ({ fileKey }) => fileKey },
   { name: 'line_number', type: 'BIGINT', value: ({ line }) => line.number },
@@ -90,16 +96,17 @@ export const RECORDS: Table<RecordInput> = {
       name: 'other_text',
       type: 'VARCHAR',
       value: ({ entry }) => joinValues(entry.texts) || null,
-      isProse: true,
+      isLong: true,
     },
-    { ...text('intent', ({ entry }) => entry.intent), isProse: true },
-    { ...text('response', ({ entry }) => entry.response), isProse: true },
+    { ...text('intent', ({ entry }) => entry.intent), isLong: true },
+    text('short_response', ({ entry: { response } }) => (isShort(response) ? response : null)),
+    { ...text('long_response', ({ entry: { response } }) => (isShort(response) ? null : response)), isLong: true },
   ],
 };
 
 const CONVERSION: Column<CopyInput>[] = [
   { name: 'call_key', type: 'VARCHAR', value: ({ callKey }) => callKey },
-  { name: 'converted', type: 'VARCHAR', value: ({ converted }) => converted, isProse: true },
+  { name: 'converted', type: 'VARCHAR', value: ({ converted }) => converted, isLong: true },
 ];
 
 export const COPIES: Table<CopyInput> = {
@@ -118,7 +125,7 @@ export const PROBLEMS: Table<ProblemInput> = {
 
 const definitions = <Row>(columns: Column<Row>[]) =>
   columns
-    .map(({ name, type, isProse }) => `${name} ${type}${isProse ? ' USING COMPRESSION zstd' : ''}`)
+    .map(({ name, type, isLong }) => `${name} ${type}${isLong ? ' USING COMPRESSION zstd' : ''}`)
     .join(', ');
 
 // There are no keys or indexes: they would slow loading down, and every query is a scan.

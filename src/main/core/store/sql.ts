@@ -1,4 +1,4 @@
-/** A piece of SQL whose text values travel apart from it, so that they can never become SQL. */
+/** A piece of SQL with the text values that travel apart from it. */
 export class Sql {
   readonly text: string;
   readonly values: string[];
@@ -9,11 +9,18 @@ export class Sql {
   }
 }
 
-/** Strings are bound. Numbers are written in place, which lets DuckDB skip row groups by them. */
+/** No character of it can end a string literal, or escape anything in one. */
+const PLAIN_TEXT = /^[\w .,:/"[\]-]*$/;
+
+/**
+ * Numbers and plain text are written in place, and all other text is bound, so that no value can become SQL.
+ * DuckDB plans a statement with bound values twice, and then tends to run it on one thread.
+ */
 export function sql(texts: TemplateStringsArray, ...parts: (Sql | string | number)[]): Sql {
   const pieces = parts.map((part) => {
     if (typeof part === 'number') return new Sql(`(${part})`);
-    return typeof part === 'string' ? new Sql('?', [part]) : part;
+    if (typeof part !== 'string') return part;
+    return PLAIN_TEXT.test(part) ? new Sql(`('${part}')`) : new Sql('?', [part]);
   });
   return new Sql(
     texts.map((text, index) => text + (pieces[index]?.text ?? '')).join(''),
