@@ -13,6 +13,7 @@ export default defineConfig({
           desktop: 'src/main/desktop/main.ts',
           cli: 'src/main/cli/main.ts',
           'read-worker': 'src/main/core/indexing/read-worker.ts',
+          'track-worker': 'src/main/core/tail/track-worker.ts',
         },
       },
     },

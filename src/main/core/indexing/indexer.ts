@@ -11,7 +11,7 @@ import { READER_THREADS, ReaderPool } from './reader-pool.ts';
 
 /** One more than the threads, so that they parse on while a batch is being committed. */
 const CONCURRENT_BATCHES = READER_THREADS + 1;
-const RETRY_MS = 5000;
+export const RETRY_MS = 5000;
 /** A commit of one line costs about as much as one of hundreds, so a busy file's lines are left to gather. */
 const TAIL_REST_MS = 80;
 /** A file with more than this to read is shown as being indexed. */

@@ -2,8 +2,9 @@ import type { Source } from '@shared/contract/status.ts';
 import type { Store } from '../store/store.ts';
 import { isWithin } from '../tail/paths.ts';
 import type { Scan, SourcePath } from '../tail/scan.ts';
-import { SourceTracker } from '../tail/tracker.ts';
-import { Indexer } from './indexer.ts';
+import { TrackerThread } from '../tail/tracker-thread.ts';
+import type { Finding } from '../tail/tracker.ts';
+import { Indexer, RETRY_MS } from './indexer.ts';
 
 export interface IngestionOptions {
   /** Without it, the sources are read once and the index then holds only what could be read. */
@@ -21,8 +22,9 @@ export class Ingestion {
   watchFailure: string | undefined;
   readonly #store: Store;
   readonly #options: IngestionOptions;
-  readonly #tracker: SourceTracker;
-  #sources: SourcePath[] = [];
+  #tracker: TrackerThread;
+  #trackerCrash: { error: Error; restart: NodeJS.Timeout } | undefined;
+  #sources: SourcePath[];
   /** Includes files that are still on their way into the store. */
   #lastListed: string[] = [];
 
@@ -30,18 +32,14 @@ export class Ingestion {
     this.#store = store;
     this.#options = options;
     this.indexer = new Indexer(store, () => this.#onProgress());
-    this.#tracker = new SourceTracker({
-      onFile: (file) => this.indexer.update([file]),
-      onScan: (scan) => this.#reconcile(scan),
-      onWatchFailure: (message) => {
-        this.watchFailure = message;
-        options.onChange();
-      },
-      lastDevice: (source) =>
-        [...store.files.values()].find((file) => file.source === source)?.cursor.stamp.dev,
-    });
-    this.setSources(sources);
-    if (options.live) this.#tracker.startSweeping();
+    this.#sources = sources;
+    this.#tracker = this.#startTracker();
+    options.onChange();
+  }
+
+  /** Why the index cannot follow the files for now. */
+  get failure(): unknown {
+    return this.#trackerCrash?.error ?? this.indexer.failure;
   }
 
   get sources(): Source[] {
@@ -55,7 +53,7 @@ export class Ingestion {
   setSources(sources: SourcePath[]) {
     this.#sources = sources;
     this.scan = undefined;
-    this.#tracker.setSources(sources);
+    this.#replaceTracker();
     this.#options.onChange();
   }
 
@@ -65,7 +63,41 @@ export class Ingestion {
   }
 
   async close() {
+    clearTimeout(this.#trackerCrash?.restart);
     await Promise.all([this.#tracker.close(), this.indexer.close()]);
+  }
+
+  #startTracker() {
+    const { live, onChange } = this.#options;
+    const files = [...this.#store.files.values()];
+    const devices = new Map(files.map(({ source, cursor }) => [source, cursor.stamp.dev]));
+    return new TrackerThread(
+      { sources: this.#sources, devices, live },
+      (finding) => this.#take(finding),
+      (error) => {
+        this.#trackerCrash = { error, restart: setTimeout(() => this.#replaceTracker(), RETRY_MS) };
+        onChange();
+      },
+    );
+  }
+
+  #replaceTracker() {
+    clearTimeout(this.#trackerCrash?.restart);
+    this.#trackerCrash = undefined;
+    void this.#tracker.close();
+    this.#tracker = this.#startTracker();
+  }
+
+  #take(finding: Finding) {
+    if (finding.type === 'scan') {
+      this.#reconcile(finding.scan);
+    } else if (finding.type === 'files') {
+      for (const file of finding.files) this.scan?.files.set(file.path, file);
+      this.indexer.update(finding.files);
+    } else {
+      this.watchFailure = finding.message;
+      this.#options.onChange();
+    }
   }
 
   #reconcile(scan: Scan) {

@@ -72,7 +72,7 @@ export async function toolProfile(
   const where = await context.where(callsOf(scope));
   // The filter costs more than any of the figures, so it runs once for them all.
   const calls = await context.kept(
-    sql`SELECT seq, time_ms, duration_ms, size, outcome, version, client FROM records WHERE ${where}`,
+    sql`SELECT seq, time_ms, duration_ms, size, has_failed, version, client FROM records WHERE ${where}`,
     scope,
   );
   const versions = await context.all<ToolProfile['versions'][number]>(sql`

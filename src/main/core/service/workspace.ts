@@ -46,7 +46,7 @@ export class Workspace {
   }
 
   get #indexFailure() {
-    const { failure } = this.ingestion.indexer;
+    const { failure } = this.ingestion;
     return failure === undefined ? undefined : `The index cannot be updated. ${causeOf(failure)}`;
   }
 

@@ -47,7 +47,8 @@ export const withDerivedColumns = (rows: Sql, rules: SoftErrorRule[]) => sql`
   )`;
 
 /** The same for calls that are known to be fine. Compiling the patterns for item ids is half of a small commit. */
-export const asGoneWell = (rows: Sql) => sql`SELECT *, logged_outcome AS outcome, false AS has_failed FROM (${rows})`;
+export const asGoneWell = (rows: Sql) =>
+  sql`SELECT *, logged_outcome AS outcome, false AS has_failed FROM (${rows})`;
 
 export function deriveAgain(rules: SoftErrorRule[]): Sql[] {
   const affected = sql`

@@ -100,7 +100,10 @@ export const RECORDS: Table<RecordInput> = {
     },
     { ...text('intent', ({ entry }) => entry.intent), isLong: true },
     text('short_response', ({ entry: { response } }) => (isShort(response) ? response : null)),
-    { ...text('long_response', ({ entry: { response } }) => (isShort(response) ? null : response)), isLong: true },
+    {
+      ...text('long_response', ({ entry: { response } }) => (isShort(response) ? null : response)),
+      isLong: true,
+    },
   ],
 };
 

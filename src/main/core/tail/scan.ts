@@ -1,5 +1,4 @@
-import type { Dirent } from 'node:fs';
-import { access, constants, lstat, readdir, realpath, stat } from 'node:fs/promises';
+import { accessSync, constants, lstatSync, readdirSync, realpathSync, statSync, type Dirent } from 'node:fs';
 import { join } from 'node:path';
 import type { Problem, Source } from '@shared/contract/status.ts';
 import { causeOf, errorCode, isMissing } from './causes.ts';
@@ -26,83 +25,94 @@ export interface Scan {
   blindSpots: string[];
 }
 
-/** The device on which a source's files were last seen. */
-export type LastDevice = (source: string) => number | undefined;
+/** For each source, the device on which its files were last seen. */
+export type Devices = Map<string, number>;
+
+function isLink(path: string): boolean {
+  try {
+    return lstatSync(path).isSymbolicLink();
+  } catch {
+    return false;
+  }
+}
 
 class Scanner {
   readonly scan: Scan = { sources: [], roots: new Map(), files: new Map(), problems: [], blindSpots: [] };
   readonly #visited = new Set<string>();
 
-  async addSource(source: SourcePath, lastDevice: LastDevice) {
-    const state = await this.#visitRoot(source.path, lastDevice).catch(async (error: unknown) => {
-      const isLink = await lstat(source.path).then(Boolean, () => false);
-      if (source.isDefault && isMissing(error) && !isLink) return 'absent' as const;
-      this.#report(source.path, causeOf(error));
-      return 'unreachable' as const;
-    });
-    this.scan.sources.push({ ...source, state });
+  visitSource({ path, isDefault }: SourcePath, lastDevice: number | undefined): Source['state'] {
+    try {
+      this.#visitRoot(path, lastDevice);
+      return 'ok';
+    } catch (error) {
+      if (isDefault && isMissing(error) && !isLink(path)) return 'absent';
+      this.#report(path, causeOf(error));
+      return 'unreachable';
+    }
   }
 
-  async #visitRoot(source: string, lastDevice: LastDevice) {
-    const stats = await stat(source);
+  #visitRoot(source: string, lastDevice: number | undefined) {
+    const stats = statSync(source);
     if (!stats.isFile() && !stats.isDirectory()) throw new Error('It is neither a file nor a folder.');
-    const root = await realpath(source);
+    const root = realpathSync.native(source);
     if (stats.isFile()) {
-      await access(root, constants.R_OK);
-      await this.#visitFile(root, source);
+      accessSync(root, constants.R_OK);
+      this.#visitFile(root, source);
     } else {
-      const isEmpty = (await readdir(root)).length === 0;
-      if (isEmpty && (lastDevice(source) ?? stats.dev) !== stats.dev) {
+      const isEmpty = readdirSync(root).length === 0;
+      if (isEmpty && (lastDevice ?? stats.dev) !== stats.dev) {
         throw new Error('The drive that was mounted here is gone.');
       }
-      await this.#visitFolder(root, source, []);
+      this.#visitFolder(root, source, []);
       // A drive that went away during the walk has not had its files deleted.
-      await stat(source);
+      statSync(source);
     }
     this.scan.roots.set(root, source);
-    return 'ok' as const;
   }
 
-  async #visitFolder(folder: string, source: string, ancestors: string[]) {
+  #visitFolder(folder: string, source: string, ancestors: string[]) {
     if (this.#visited.has(folder)) return;
     this.#visited.add(folder);
-    const entries = await readdir(folder, { withFileTypes: true });
-    const visit = (entry: Dirent) => {
+    const entries = readdirSync(folder, { withFileTypes: true });
+    const lineage = [...ancestors, folder];
+    for (const entry of entries) {
       const path = join(folder, entry.name);
-      return this.#visitEntry(entry, path, source, [...ancestors, folder]).catch((error: unknown) => {
-        if (isMissing(error)) return;
+      try {
+        this.#visitEntry(entry, path, source, lineage);
+      } catch (error) {
+        if (isMissing(error)) continue;
         this.#report(path, causeOf(error));
         this.scan.blindSpots.push(path);
-      });
-    };
-    // Folders go one at a time, which bounds the requests in flight.
-    await Promise.all(entries.filter((entry) => !entry.isDirectory()).map(visit));
-    for (const entry of entries) if (entry.isDirectory()) await visit(entry);
+      }
+    }
   }
 
-  async #visitEntry(entry: Dirent, path: string, source: string, ancestors: string[]) {
-    if (entry.isDirectory()) await this.#visitFolder(path, source, ancestors);
-    else if (entry.isSymbolicLink()) await this.#visitLink(path, source, ancestors);
-    else if (hasLogName(path)) await this.#visitFile(path, source);
+  #visitEntry(entry: Dirent, path: string, source: string, ancestors: string[]) {
+    if (entry.isDirectory()) this.#visitFolder(path, source, ancestors);
+    else if (entry.isSymbolicLink()) this.#visitLink(path, source, ancestors);
+    else if (hasLogName(path)) this.#visitFile(path, source);
   }
 
-  async #visitLink(link: string, source: string, ancestors: string[]) {
-    const target = await realpath(link).catch((error: unknown) => {
+  #visitLink(link: string, source: string, ancestors: string[]) {
+    let target;
+    try {
+      target = realpathSync.native(link);
+    } catch (error) {
       if (errorCode(error) === 'ELOOP') this.#report(link, causeOf(error));
       else if (hasLogName(link)) this.#report(link, `The link's target cannot be reached. ${causeOf(error)}`);
-    });
-    if (!target) return;
-    if (!(await stat(target)).isDirectory()) {
-      if (hasLogName(link)) await this.#visitFile(target, source);
+      return;
+    }
+    if (!statSync(target).isDirectory()) {
+      if (hasLogName(link)) this.#visitFile(target, source);
     } else if (ancestors.some((ancestor) => isWithin(target, ancestor))) {
       this.#report(link, `It is a link loop: it leads back to ${target}.`);
     } else {
-      await this.#visitFolder(target, source, ancestors);
+      this.#visitFolder(target, source, ancestors);
     }
   }
 
-  async #visitFile(path: string, source: string) {
-    const stats = await stat(path);
+  #visitFile(path: string, source: string) {
+    const stats = statSync(path);
     // Opening a pipe would wait for ever.
     if (!stats.isFile()) this.#report(path, 'It is not a regular file.');
     else if (!this.scan.files.has(path)) this.scan.files.set(path, { path, source, stamp: stampOf(stats) });
@@ -114,8 +124,11 @@ class Scanner {
 }
 
 /** Lists the log files of all sources. A file that is itself a source may have any name. */
-export async function scanSources(sources: SourcePath[], lastDevice: LastDevice): Promise<Scan> {
+export function scanSources(sources: SourcePath[], devices: Devices): Scan {
   const scanner = new Scanner();
-  for (const source of sources) await scanner.addSource(source, lastDevice);
+  for (const source of sources) {
+    const state = scanner.visitSource(source, devices.get(source.path));
+    scanner.scan.sources.push({ ...source, state });
+  }
   return scanner.scan;
 }

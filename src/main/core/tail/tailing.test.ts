@@ -156,3 +156,22 @@ describe.each([
     expect(await viewer.status()).toMatchObject({ problems: 0, revision: 0 });
   });
 });
+
+test('a tracker that crashes gives a warning, and is started again', async () => {
+  const workers = [];
+  const keep = (worker) => workers.push(worker);
+  process.on('worker', keep);
+  onTestFinished(() => process.off('worker', keep));
+  const logs = logFolder({ 'a.jsonl': callsTo('first') });
+  const viewer = await openViewer([logs], { live: true });
+  const warnings = async () => (await viewer.calls.status({})).warnings;
+
+  // The readers' pool comes before it, and replaces a thread of its own without a word.
+  await workers[1].terminate();
+  expect(await warnings()).toEqual([
+    expect.stringContaining('The thread that watches the logs has stopped.'),
+  ]);
+  write(join(logs, 'b.jsonl'), callsTo('second'));
+  await expect.poll(() => viewer.tools()).toEqual(['first', 'second']);
+  expect(await warnings()).toEqual([]);
+});

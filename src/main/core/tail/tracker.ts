@@ -1,19 +1,16 @@
-import { lstat, stat } from 'node:fs/promises';
-import type { FSWatcher } from 'chokidar';
-import pLimit from 'p-limit';
+// Synchronous on purpose: this runs in a thread of its own, and a `stat` costs a tenth of an asynchronous one.
+import { lstatSync, statSync, type Stats } from 'node:fs';
 import { hasLogName, isWithin } from './paths.ts';
-import { scanSources, type FoundFile, type LastDevice, type Scan, type SourcePath } from './scan.ts';
+import { scanSources, type Devices, type FoundFile, type Scan, type SourcePath } from './scan.ts';
 import { stampOf } from './stamp.ts';
-import { watchRoots } from './watcher.ts';
+import { RootWatcher } from './watcher.ts';
 
-export interface TrackerListener {
-  /** A file was looked at. Whether it has changed is for the listener to tell. */
-  onFile: (file: FoundFile) => void;
+export type Finding =
+  /** Files were looked at. Whether they have changed is for the listener to tell. */
+  | { type: 'files'; files: FoundFile[] }
   /** A scan is the only evidence on which a file counts as deleted. */
-  onScan: (scan: Scan) => void;
-  onWatchFailure: (message: string) => void;
-  lastDevice: LastDevice;
-}
+  | { type: 'scan'; scan: Scan }
+  | { type: 'watchFailure'; message: string };
 
 const TICK_MS = 200;
 const SOURCE_CHECK_TICKS = 5;
@@ -26,136 +23,124 @@ const SWEEPS = [
   { everyTicks: 10, maxFiles: 32, maxAgeMs: 48 * 3_600_000 },
   { everyTicks: 50, maxFiles: 128, maxAgeMs: 48 * 3_600_000 },
 ];
-/** A full scan rests for a multiple of its own duration, which keeps an idle app under 1% of a core. */
-const SCAN_REST = { minMs: 1000, maxMs: 120_000, idleFactor: 400, promptedFactor: 3 };
+/** A full scan rests by its number of files and by its duration, which keeps an idle app under 1% of a core. */
+const SCAN_REST = { minMs: 1000, maxMs: 120_000, msPerFile: 30, idleFactor: 200, promptedFactor: 10 };
+
+function statsOf(path: string, look: (path: string) => Stats): Stats | undefined {
+  try {
+    return look(path);
+  } catch {
+    return undefined;
+  }
+}
 
 /** Keeps looking at the files of some sources, prompted by a watcher and backed up by `stat` sweeps. */
 export class SourceTracker {
-  readonly #listener: TrackerListener;
-  readonly #oneAtATime = pLimit(1);
-  #sources: SourcePath[] = [];
-  #scan: Scan | undefined;
+  readonly #sources: SourcePath[];
+  readonly #devices: Devices;
+  readonly #report: (finding: Finding) => void;
+  #scan: Scan;
   #lastScan = { endedAt: 0, tookMs: 0 };
   #isScanWanted = false;
-  #sourceIdentities = '';
+  #sourceIdentities: string;
   /** Newest first, as of the last scan or event. */
   #recent: FoundFile[] = [];
-  #watcher: FSWatcher | undefined;
-  #watchedRoots = '';
-  #useWatcher = false;
-  #timer: NodeJS.Timeout | undefined;
-  #isClosed = false;
+  #watcher: RootWatcher | undefined;
 
-  constructor(listener: TrackerListener) {
-    this.#listener = listener;
-  }
-
-  setSources(sources: SourcePath[]) {
+  /** Reports the first scan at once. */
+  constructor(sources: SourcePath[], devices: Devices, report: (finding: Finding) => void) {
     this.#sources = sources;
-    void this.#oneAtATime(() => this.#scanAll());
+    this.#devices = devices;
+    this.#report = report;
+    this.#sourceIdentities = this.#identifySources();
+    this.#scan = this.#scanAll();
   }
 
   startSweeping() {
-    this.#scheduleTick(1);
+    let tick = 0;
+    setInterval(() => this.#sweep(++tick), TICK_MS);
   }
 
   /** Apart from the sweep, because the watcher's own first scan would delay the first rows. */
   startWatching() {
-    if (this.#useWatcher) return;
-    this.#useWatcher = true;
-    void this.#oneAtATime(() => this.#updateWatcher());
+    this.#watcher ??= new RootWatcher({
+      onFileEvent: (path) => this.#lookAt([path]),
+      onTreeEvent: () => this.requestScan(),
+      onFailure: (message) => this.#report({ type: 'watchFailure', message }),
+    });
+    this.#watcher.follow([...this.#scan.roots.keys()]);
   }
 
   requestScan() {
     this.#isScanWanted = true;
   }
 
-  async close() {
-    this.#isClosed = true;
-    clearTimeout(this.#timer);
-    await this.#oneAtATime(() => this.#watcher?.close());
-  }
-
-  #scheduleTick(tick: number) {
-    if (this.#isClosed) return;
-    this.#timer = setTimeout(() => void this.#sweep(tick).then(() => this.#scheduleTick(tick + 1)), TICK_MS);
-  }
-
-  async #sweep(tick: number) {
+  #sweep(tick: number) {
     const sweep = SWEEPS.findLast(({ everyTicks }) => tick % everyTicks === 0);
     const since = Date.now() - (sweep?.maxAgeMs ?? 0);
     const due = this.#recent.slice(0, sweep?.maxFiles).filter(({ stamp }) => stamp.mtimeMs >= since);
-    await Promise.all(due.map(({ path }) => this.#lookAt(path)));
-    if (tick % SOURCE_CHECK_TICKS === 0) await this.#lookAtSources();
-    if (this.#isScanDue()) void this.#oneAtATime(() => this.#scanAll());
+    this.#lookAt(due.map(({ path }) => path));
+    if (tick % SOURCE_CHECK_TICKS === 0) this.#lookAtSources();
+    if (this.#isScanDue()) this.#scan = this.#scanAll();
+  }
+
+  #identifySources() {
+    const stats = this.#sources.map(({ path }) => statsOf(path, statSync));
+    return stats.map((found) => found && [found.dev, found.ino, found.mode]).join(';');
   }
 
   /** Notices a source that appears, vanishes or is mounted, for which a watcher may send no event. */
-  async #lookAtSources() {
-    const stats = await Promise.all(this.#sources.map(({ path }) => stat(path).catch(() => null)));
-    const identities = stats.map((found) => found && [found.dev, found.ino, found.mode]).join(';');
+  #lookAtSources() {
+    const identities = this.#identifySources();
     if (identities !== this.#sourceIdentities) this.requestScan();
     this.#sourceIdentities = identities;
   }
 
   #isScanDue(): boolean {
-    if (this.#oneAtATime.activeCount > 0) return false;
     const { endedAt, tookMs } = this.#lastScan;
-    const { minMs, maxMs, idleFactor, promptedFactor } = SCAN_REST;
-    const restMs = this.#isScanWanted ? tookMs * promptedFactor : Math.max(minMs, tookMs * idleFactor);
+    const { minMs, maxMs, msPerFile, idleFactor, promptedFactor } = SCAN_REST;
+    const restMs = this.#isScanWanted
+      ? tookMs * promptedFactor
+      : Math.max(minMs, this.#scan.files.size * msPerFile, tookMs * idleFactor);
     return performance.now() - endedAt >= Math.min(restMs, maxMs);
   }
 
-  async #scanAll() {
-    if (this.#isClosed) return;
+  #scanAll(): Scan {
     this.#isScanWanted = false;
     const startedAt = performance.now();
-    const known = this.#scan?.files;
-    const knownBefore = new Set(known?.keys());
-    const sources = this.#sources;
-    const scan = await scanSources(sources, this.#listener.lastDevice);
-    if (sources !== this.#sources) return;
-    // A file that an event brought in meanwhile may be newer than the listing of its folder.
-    for (const [path, file] of known ?? []) if (!knownBefore.has(path)) scan.files.set(path, file);
-
-    this.#scan = scan;
+    const scan = scanSources(this.#sources, this.#devices);
+    for (const source of scan.roots.values()) this.#devices.delete(source);
+    for (const { source, stamp } of scan.files.values()) this.#devices.set(source, stamp.dev);
     this.#recent = [...scan.files.values()].sort((a, b) => b.stamp.mtimeMs - a.stamp.mtimeMs);
     this.#lastScan = { endedAt: performance.now(), tookMs: performance.now() - startedAt };
-    this.#listener.onScan(scan);
-    await this.#updateWatcher();
+    this.#report({ type: 'scan', scan });
+    this.#watcher?.follow([...scan.roots.keys()]);
+    return scan;
   }
 
-  async #lookAt(path: string) {
-    const stats = await lstat(path).catch(() => null);
-    const known = this.#scan?.files.get(path);
+  #lookAt(paths: string[]) {
+    const files = paths.flatMap((path) => this.#find(path) ?? []);
+    if (files.length < paths.length) this.requestScan();
+    if (files.length > 0) this.#report({ type: 'files', files });
+  }
+
+  #find(path: string): FoundFile | undefined {
+    const stats = statsOf(path, lstatSync);
+    const known = this.#scan.files.get(path);
     const source = known?.source ?? this.#sourceOf(path);
-    if (!stats?.isFile() || source === undefined) {
-      this.requestScan();
-      return;
-    }
+    if (!stats?.isFile() || source === undefined) return undefined;
     const file = { path, source, stamp: stampOf(stats) };
-    this.#scan?.files.set(path, file);
+    this.#scan.files.set(path, file);
+    this.#devices.set(source, stats.dev);
     if (known?.stamp.mtimeMs !== stats.mtimeMs) {
       const others = this.#recent.slice(0, SWEEPS.at(-1)?.maxFiles).filter((other) => other.path !== path);
       this.#recent = [file, ...others];
     }
-    if (!this.#isClosed) this.#listener.onFile(file);
+    return file;
   }
 
   #sourceOf(path: string): string | undefined {
     if (!hasLogName(path)) return undefined;
-    return [...(this.#scan?.roots ?? [])].find(([root]) => isWithin(root, path))?.[1];
-  }
-
-  async #updateWatcher() {
-    const roots = [...(this.#scan?.roots.keys() ?? [])];
-    if (!this.#useWatcher || this.#isClosed || roots.join('\0') === this.#watchedRoots) return;
-    this.#watchedRoots = roots.join('\0');
-    await this.#watcher?.close();
-    this.#watcher = watchRoots(roots, {
-      onFileEvent: (path) => void this.#lookAt(path),
-      onTreeEvent: () => this.requestScan(),
-      onFailure: this.#listener.onWatchFailure,
-    });
+    return [...this.#scan.roots].find(([root]) => isWithin(root, path))?.[1];
   }
 }

@@ -1,16 +1,17 @@
 import { resolve } from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
 import { watch, type FSWatcher } from 'chokidar';
 import { errorCode, messageOf } from './causes.ts';
 import { hasLogName } from './paths.ts';
 
-export interface WatchListener {
+interface WatchListener {
   onFileEvent: (path: string) => void;
   /** Something was deleted, or may have been missed while the watcher was starting. */
   onTreeEvent: () => void;
   onFailure: (message: string) => void;
 }
 
-export function watchRoots(roots: string[], listener: WatchListener): FSWatcher {
+function watchRoots(roots: string[], listener: WatchListener): FSWatcher {
   const watcher = watch(roots, {
     // The path has forward slashes on Windows too.
     ignored: (path, stats) => stats?.isFile() === true && !hasLogName(path) && !roots.includes(resolve(path)),
@@ -33,4 +34,20 @@ export function watchRoots(roots: string[], listener: WatchListener): FSWatcher 
           : messageOf(error);
       listener.onFailure(`New lines may show a few seconds late, because file watching failed. ${cause}`);
     });
+}
+
+/** Watches whichever roots it was last given. */
+export class RootWatcher {
+  readonly #listener: WatchListener;
+  #watched: { roots: string[]; watcher: FSWatcher } | undefined;
+
+  constructor(listener: WatchListener) {
+    this.#listener = listener;
+  }
+
+  follow(roots: string[]) {
+    if (isDeepStrictEqual(roots, this.#watched?.roots)) return;
+    void this.#watched?.watcher.close();
+    this.#watched = { roots, watcher: watchRoots(roots, this.#listener) };
+  }
 }
