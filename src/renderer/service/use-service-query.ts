@@ -1,8 +1,11 @@
 import type { PageRequest, PageResult } from '@shared/contract/host.ts';
 import type { ServiceCall } from '@shared/contract/service.ts';
-import { keepPreviousData, QueryClient, useQuery } from '@tanstack/react-query';
+import { keepPreviousData, notifyManager, QueryClient, useQuery } from '@tanstack/react-query';
 import { useGeneration } from '../state/live.ts';
 import { call } from './client.ts';
+
+// By default an answer waits for a timer, behind whatever frame is due.
+notifyManager.setScheduler(queueMicrotask);
 
 export const queryClient = new QueryClient({
   defaultOptions: {

@@ -2,10 +2,10 @@ import type { Measure, ServerComparison, VersionFigures, VersionPair } from '@sh
 import type { ServiceRequest } from '@shared/contract/service.ts';
 import { isAboutField } from '@shared/filter/edit.ts';
 import { compareVersions as compareNumbers, validate } from 'compare-versions';
-import { IS_FAILED } from '../store/derived-columns.ts';
+import { IS_FAILED, KNOWN_COUNT } from '../store/derived-columns.ts';
 import type { QueryContext } from '../store/query-context.ts';
 import { list, sql, type Sql } from '../store/sql.ts';
-import { CALL_FIGURES, callsOf, KNOWN_COUNT, percentile } from './figures-sql.ts';
+import { CALL_FIGURES, callsOf, percentile } from './figures-sql.ts';
 import type { RankSums } from './significance.ts';
 import { judge, largeDifference, type Ranker, type ToolVersions } from './verdicts.ts';
 

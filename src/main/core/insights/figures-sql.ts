@@ -1,12 +1,10 @@
 // The figures that several queries share, so that each has one definition.
 import type { InsightScope } from '@shared/contract/insights.ts';
 import type { Scope } from '@shared/contract/queries.ts';
+import { FAILED_COUNT, KNOWN_COUNT } from '../store/derived-columns.ts';
 import { sql, type Sql } from '../store/sql.ts';
 
 export const callsOf = (scope: InsightScope): Scope => ({ ...scope, kind: 'call' });
-
-export const FAILED_COUNT = sql`coalesce(sum(has_failed), 0)::BIGINT`;
-export const KNOWN_COUNT = sql`count(has_failed)`;
 
 /** The columns of CallFigures. */
 export const CALL_FIGURES = sql`

@@ -1,9 +1,9 @@
 import type { InsightScope } from '@shared/contract/insights.ts';
 import type { ServiceRequest } from '@shared/contract/service.ts';
 import type { SessionRow, SessionSort, StuckCost } from '@shared/contract/sessions.ts';
+import { FAILED_COUNT } from '../store/derived-columns.ts';
 import { unfiltered, type QueryContext } from '../store/query-context.ts';
 import { allOf, isAmong, sql, type Sql } from '../store/sql.ts';
-import { FAILED_COUNT } from './figures-sql.ts';
 import { START, stuckStretches } from './stuck-sql.ts';
 
 const FIGURES: Record<SessionSort['key'], Sql> = {

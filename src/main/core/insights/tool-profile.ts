@@ -1,13 +1,14 @@
 import type { CallStanding, ToolProfile } from '@shared/contract/insights.ts';
 import type { ValueCount } from '@shared/contract/queries.ts';
 import type { ServiceRequest } from '@shared/contract/service.ts';
+import { FAILED_COUNT } from '../store/derived-columns.ts';
 import { timeBuckets } from '../store/histogram-query.ts';
 import { findRecord } from '../store/list-queries.ts';
 import type { QueryContext } from '../store/query-context.ts';
 import { hasId, RECORD_ID } from '../store/record-id.ts';
 import { ROW_COLUMNS, toRecordRow, type StoredRow } from '../store/record-rows.ts';
 import { list, sql, type Sql } from '../store/sql.ts';
-import { callsOf, FAILED_COUNT, INTENT, percentile } from './figures-sql.ts';
+import { callsOf, INTENT, percentile } from './figures-sql.ts';
 import { IN_START_ORDER, isInSession } from './stuck-sql.ts';
 
 const TIMELINE_BUCKETS = 90;

@@ -1,9 +1,10 @@
 import type { ToolName, ToolStats, ToolTrend } from '@shared/contract/insights.ts';
 import type { ServiceRequest } from '@shared/contract/service.ts';
+import { FAILED_COUNT } from '../store/derived-columns.ts';
 import { timeBuckets } from '../store/histogram-query.ts';
 import type { QueryContext } from '../store/query-context.ts';
 import { sql } from '../store/sql.ts';
-import { CALL_FIGURES, callsOf, FAILED_COUNT, percentile } from './figures-sql.ts';
+import { CALL_FIGURES, callsOf, percentile } from './figures-sql.ts';
 
 const TREND_BUCKETS = 32;
 

@@ -16,6 +16,9 @@ const HAS_FAILED = sql`
 
 export const IS_FAILED = sql`coalesce(has_failed, false)`;
 
+export const FAILED_COUNT = sql`coalesce(sum(has_failed), 0)::BIGINT`;
+export const KNOWN_COUNT = sql`count(has_failed)`;
+
 /** What a failure says, for grouping and as an item's title. */
 export const FAILURE_TEXT = sql`coalesce(nullif(soft_error, ''), nullif(error_message, ''), error_code)`;
 

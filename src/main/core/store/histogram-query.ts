@@ -1,6 +1,6 @@
 import type { Histogram } from '@shared/contract/queries.ts';
 import type { ServiceRequest } from '@shared/contract/service.ts';
-import { IS_FAILED } from './derived-columns.ts';
+import { FAILED_COUNT } from './derived-columns.ts';
 import type { QueryContext } from './query-context.ts';
 import { sql, type Sql } from './sql.ts';
 
@@ -55,7 +55,7 @@ export async function histogramWhere(
   if (totals.length === 0) return { ...axis, totals, failures };
 
   const rows = await context.all<{ bucket: number; total: number; failed: number }>(sql`
-    SELECT ${bucket}, count(*) AS total, count(*) FILTER (${IS_FAILED}) AS failed
+    SELECT ${bucket}, count(*) AS total, ${FAILED_COUNT} AS failed
     FROM records WHERE ${where}
     GROUP BY bucket`);
   for (const row of rows) {
