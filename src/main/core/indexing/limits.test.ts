@@ -80,7 +80,7 @@ describe.runIf(process.platform === 'linux')('under the limits of the system', (
     await expect.poll(() => viewer.tools()).toEqual(['one', 'two']);
     expect(await warnings()).toEqual([]);
     const cached = readdirSync(join(useTempHome(), 'tooltrail', 'index'), { recursive: true });
-    expect(cached.filter((name) => name.endsWith('.csv'))).toEqual([]);
+    expect(cached.filter((name) => name.endsWith('.parquet'))).toEqual([]);
   });
 
   test('the cache folder may be deleted while the viewer runs', async () => {

@@ -1,7 +1,7 @@
 // The entry of the worker threads, which turn log files into batch files.
 import { constants, getPriority, setPriority } from 'node:os';
 import { BatchWriter, type BatchFile } from '../store/batch-file.ts';
-import { CsvWriteError } from '../store/csv-file.ts';
+import { BatchWriteError } from '../store/parquet-file.ts';
 import { COPIES, PROBLEMS, RECORDS } from '../store/schema.ts';
 import { causeOf, isMissing } from '../tail/causes.ts';
 import type { FileResult, RowSink } from './file-reading.ts';
@@ -30,7 +30,7 @@ function attempt(job: ReadJob, failed: ReadResult['failed']): ReadResult | undef
   const copies = new BatchWriter(COPIES, job.batchPaths.copies);
   const problems = new BatchWriter(PROBLEMS, job.batchPaths.problems);
   const writers = [records, copies, problems];
-  const rowCount = () => records.rows + copies.rows + problems.rows;
+  const rowCount = () => writers.reduce((sum, { batch }) => sum + batch.rows, 0);
   let isAllOk = true;
   const sink: RowSink = {
     addRecord(row) {
@@ -47,7 +47,7 @@ function attempt(job: ReadJob, failed: ReadResult['failed']): ReadResult | undef
       try {
         read.push(readFile(task, sink));
       } catch (error) {
-        if (error instanceof CsvWriteError) throw error;
+        if (error instanceof BatchWriteError) throw error;
         failed.push({ path: task.path, cause: causeOf(error), isMissing: isMissing(error) });
         // Rows without their file's new offset would be read a second time, so the batch starts over.
         if (rowCount() > rowsBefore) return undefined;

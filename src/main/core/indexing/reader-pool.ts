@@ -32,9 +32,9 @@ export class ReaderPool {
   async read(files: FileTask[]): Promise<ReadResult> {
     const stem = join(this.#workFolder, String(this.#batches++));
     const batchPaths = {
-      records: `${stem}.records.csv`,
-      copies: `${stem}.copies.csv`,
-      problems: `${stem}.problems.csv`,
+      records: `${stem}.records.parquet`,
+      copies: `${stem}.copies.parquet`,
+      problems: `${stem}.problems.parquet`,
     };
     try {
       return (await this.#pool.run({ files, batchPaths } satisfies ReadJob)) as ReadResult;

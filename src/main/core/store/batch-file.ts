@@ -1,8 +1,9 @@
-import { CsvFile } from './csv-file.ts';
-import { list, sql, trusted, type Sql } from './sql.ts';
-import type { Table } from './schema.ts';
+import { MAX_PAGE_ROWS, NumberPages, TextPages } from './column-pages.ts';
+import { ParquetFile, type NamedColumn } from './parquet-file.ts';
+import type { Column, Table } from './schema.ts';
+import { sql, type Sql } from './sql.ts';
 
-/** Rows on their way from a worker to DuckDB, which reads CSV far faster than JavaScript can hand rows over. */
+/** Rows on their way from a worker to DuckDB, which reads Parquet far faster than JavaScript can hand rows over. */
 export interface BatchFile {
   path: string;
   rows: number;
@@ -10,55 +11,72 @@ export interface BatchFile {
   longestRowBytes: number;
 }
 
+interface OpenFile<Row> {
+  file: ParquetFile;
+  columns: (NamedColumn & Pick<Column<Row>, 'value'>)[];
+}
+
+/** Writer and DuckDB each hold a whole group in memory. */
+const MAX_GROUP_BYTES = 16 * 2 ** 20;
+
+/** A file that is created with its first row. */
 export class BatchWriter<Row> {
-  rows = 0;
+  readonly batch: BatchFile;
   readonly #table: Table<Row>;
-  readonly #path: string;
-  #csv: CsvFile | undefined;
-  #longestRowBytes = 0;
+  #open: OpenFile<Row> | undefined;
+  #group = { rows: 0, bytes: 0 };
 
   constructor(table: Table<Row>, path: string) {
     this.#table = table;
-    this.#path = path;
+    this.batch = { path, rows: 0, bytes: 0, longestRowBytes: 0 };
   }
 
   add(row: Row) {
-    const csv = (this.#csv ??= new CsvFile(this.#path));
-    const start = csv.bytes;
-    csv.addCell(++this.rows);
-    for (const { value, prepare } of this.#table.columns) csv.addCell(value(row), prepare);
-    csv.endRow();
-    this.#longestRowBytes = Math.max(this.#longestRowBytes, csv.bytes - start);
+    const { batch } = this;
+    const group = this.#group;
+    let bytes = 0;
+    for (const { value, pages } of (this.#open ??= this.#openFile()).columns) {
+      const cell = value(row);
+      if (cell !== null) bytes += pages.add(group.rows, cell);
+    }
+    batch.rows++;
+    batch.bytes += bytes;
+    batch.longestRowBytes = Math.max(batch.longestRowBytes, bytes);
+    group.rows++;
+    group.bytes += bytes;
+    if (group.rows === MAX_PAGE_ROWS || group.bytes >= MAX_GROUP_BYTES) this.#endGroup();
   }
 
   finish(): BatchFile {
-    this.#csv?.flush();
-    const bytes = this.#csv?.bytes ?? 0;
-    return { path: this.#path, rows: this.rows, bytes, longestRowBytes: this.#longestRowBytes };
+    if (this.#group.rows > 0) this.#endGroup();
+    this.#open?.file.finish();
+    return this.batch;
   }
 
   close() {
-    this.#csv?.close();
+    this.#open?.file.close();
+  }
+
+  #openFile(): OpenFile<Row> {
+    const columns = this.#table.columns.map(({ name, type, value, prepare }) => ({
+      name,
+      value,
+      pages: type === 'VARCHAR' ? new TextPages(prepare) : new NumberPages(),
+    }));
+    return { file: new ParquetFile(this.batch.path, columns), columns };
+  }
+
+  #endGroup() {
+    this.#open?.file.endGroup(this.#group.rows);
+    this.#group = { rows: 0, bytes: 0 };
   }
 }
 
-/** One buffer is one thread's share of the work. */
-const BUFFER_BYTES = 4 * 2 ** 20;
-
 /** A query for the file's rows, which get the sequence numbers that follow `lastSequence`. */
-export function batchRows<Row>(table: Table<Row>, file: BatchFile, lastSequence: number): Sql {
-  const columns = table.columns.map(({ name, type }) => trusted(`${name}: '${type}'`));
-  const maxLineBytes = file.longestRowBytes + 16;
-  const hasLongRows = maxLineBytes * 4 > BUFFER_BYTES;
-  // read_csv takes its path as a glob, in which brackets make a character literal.
-  const path = file.path.replace(/[*?[]/g, '[$&]');
+export function batchRows({ path }: BatchFile, lastSequence: number): Sql {
+  // The path is taken as a glob, in which brackets make a character literal.
+  const glob = path.replace(/[*?[]/g, '[$&]');
   return sql`
-    SELECT * REPLACE (${lastSequence} + seq AS seq)
-    FROM read_csv(
-      ${path}, columns = {seq: 'BIGINT', ${list(columns)}},
-      auto_detect = false, header = false, hive_partitioning = false,
-      delim = ',', quote = '"', escape = '"', new_line = '\\n', allow_quoted_nulls = false,
-      max_line_size = ${maxLineBytes}, buffer_size = ${Math.max(BUFFER_BYTES, maxLineBytes)},
-      parallel = ${hasLongRows ? sql`false` : sql`true`}
-    )`;
+    SELECT ${lastSequence + 1} + file_row_number AS seq, *
+    FROM read_parquet(${glob}, hive_partitioning = false)`;
 }

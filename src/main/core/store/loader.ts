@@ -6,7 +6,6 @@ import type { Database } from './database.ts';
 import { asGoneWell, withDerivedColumns } from './derived-columns.ts';
 import { fileKeyOf, type FileState } from './file-state.ts';
 import { isAt, type RecordPlace } from './record-id.ts';
-import { COPIES, PROBLEMS, RECORDS } from './schema.ts';
 import { anyOf, list, sql, type Sql } from './sql.ts';
 
 /** One step from one true state of the index to the next. */
@@ -38,8 +37,7 @@ function* copyStatements({ dropped, records, copies }: Change, { sequence, rules
   const gone = dropped.filter(isConverted);
   if (!copies?.rows && gone.length === 0) return;
   const isGone = gone.length > 0 ? sql`file_key IN (${keysOf(gone)})` : sql`false`;
-  if (copies?.rows)
-    yield sql`INSERT INTO copies ${batchRows(COPIES, copies, sequence + (records?.rows ?? 0))}`;
+  if (copies?.rows) yield sql`INSERT INTO copies ${batchRows(copies, sequence + (records?.rows ?? 0))}`;
   yield* showBestCopies(sql`seq > ${sequence} OR ${isGone}`, rules);
   yield sql`DELETE FROM copies WHERE ${isGone}`;
 }
@@ -53,11 +51,11 @@ function* statementsOf(change: Change, { sequence, rules }: LoadState): Generato
   }
   if (withdrawn.length > 0) yield sql`DELETE FROM records WHERE ${anyOf(withdrawn.map(isAt))}`;
   if (records?.rows) {
-    const rows = batchRows(RECORDS, records, sequence);
+    const rows = batchRows(records, sequence);
     const isPlain = change.isAllOk && rules.length === 0;
     yield sql`INSERT INTO records BY NAME ${isPlain ? asGoneWell(rows) : withDerivedColumns(rows, rules)}`;
   }
-  if (problems?.rows) yield sql`INSERT INTO problems ${batchRows(PROBLEMS, problems, 0)}`;
+  if (problems?.rows) yield sql`INSERT INTO problems ${batchRows(problems, 0)}`;
   if (files.length > 0) {
     const rows = files.map((file) => ({
       file_key: fileKeyOf(file),

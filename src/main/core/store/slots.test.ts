@@ -124,7 +124,7 @@ test('kills in the middle of a load neither double nor lose a record', async () 
   );
   const isLoading = (batch) =>
     existsSync(indexRoot()) &&
-    readdirSync(indexRoot(), { recursive: true }).some((name) => name.endsWith(`${batch}.records.csv`));
+    readdirSync(indexRoot(), { recursive: true }).some((name) => name.endsWith(`${batch}.records.parquet`));
   for (const batch of [0, 1, 2, 3]) {
     const { child, ended } = startCli(['query', '--count', '-p', logs]);
     await expect.poll(() => isLoading(batch) || child.exitCode !== null, { interval: 2 }).toBe(true);
