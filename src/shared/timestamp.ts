@@ -8,13 +8,16 @@ export interface Instant {
 const TIMESTAMP =
   /^(\d{4})-(\d\d)-(\d\d)(?:[T ](\d\d):(\d\d)(?::(\d\d)(?:[.,](\d+))?)? ?(Z|UTC|[+-]\d\d(?::?[0-5]\d)?)?)?$/i;
 
+const ZERO = '0'.charCodeAt(0);
 const MINUTE_LENGTH = '2026-09-15T12:00'.length;
 const UTC_SECONDS = /^.{10}T\d\d:\d\d:([0-5]\d)(?:\.(\d+))?Z$/;
 let lastMinute: { text: string; start?: Instant } = { text: '' };
 
 function within(secondStartMs: number, fractionDigits = ''): Instant {
-  const digits = fractionDigits.slice(0, 9);
-  const fraction = Number(digits) * 10 ** (9 - digits.length);
+  let fraction = 0;
+  for (let place = 0; place < 9; place++) {
+    fraction = fraction * 10 + (place < fractionDigits.length ? fractionDigits.charCodeAt(place) - ZERO : 0);
+  }
   return { epochMs: secondStartMs + Math.floor(fraction / 1e6), nanos: fraction % 1e6 };
 }
 

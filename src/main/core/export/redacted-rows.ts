@@ -2,7 +2,7 @@ import type { RecordRow } from '@shared/contract/records.ts';
 import { streamLocatedRows, type Extract, type LocatedRow } from '../store/export-queries.ts';
 import type { QueryContext } from '../store/query-context.ts';
 import { SUMMARY_LENGTH, toRecordRow } from '../store/record-rows.ts';
-import { flattenArguments } from '../store/search-text.ts';
+import { flattenArguments, searchable } from '../store/search-text.ts';
 import { rereadLines } from '../tail/reread.ts';
 import { inPieces } from './pieces.ts';
 import { redactLine } from './redact.ts';
@@ -14,7 +14,7 @@ function redactedRow(line: LocatedRow & { bytes: Buffer }): RecordRow {
   return toRecordRow({
     ...row,
     summary: row.summary && shortened(row.kind === 'feedback' ? fields.title : message),
-    arguments: shortened(flattenArguments(fields.arguments)),
+    arguments: shortened(flattenArguments(fields.arguments, searchable)),
   });
 }
 

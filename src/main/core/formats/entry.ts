@@ -30,6 +30,8 @@ export interface Entry {
   names: string[];
   /** All other searchable text, apart from arguments, response and error message. */
   texts: string[];
+  /** All its text is known to be ASCII, with no control characters but the common ones such as a line feed. */
+  isPlain: boolean;
 }
 
 /** Why a line is no record. Not an Error, since a foreign file has millions and needs no stacks. */

@@ -10,6 +10,8 @@ export type JsonObject = Record<string, unknown>;
 export interface JsonLine {
   text: string;
   value: JsonObject;
+  /** The text is known to be all ASCII. */
+  isAscii?: boolean;
 }
 
 export const LINE_TOO_LONG = new LineProblem(
@@ -61,7 +63,7 @@ export function parseJsonLine(bytes: Buffer): JsonLine | LineProblem | undefined
     return new LineProblem(`A value is nested deeper than the limit of ${MAX_NESTING} levels.`);
   }
   try {
-    return { text, value: JSON.parse(text) as JsonObject };
+    return { text, value: JSON.parse(text) as JsonObject, isAscii: text.length === bytes.length };
   } catch (error) {
     return new LineProblem(explainSyntaxError(text, error));
   }

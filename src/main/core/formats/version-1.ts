@@ -114,6 +114,7 @@ export function readVersion1(line: JsonLine): Entry | LineProblem {
     title: isCall ? null : asText(record.title),
     names,
     texts,
+    isPlain: line.isAscii === true && !line.text.includes('\\u'),
   };
 }
 

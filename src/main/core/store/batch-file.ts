@@ -1,4 +1,4 @@
-import { MAX_PAGE_ROWS, NumberPages, TextPages } from './column-pages.ts';
+import { MAX_PAGE_ROWS, NumberPages, TextPages, type ColumnPages } from './column-pages.ts';
 import { ParquetFile, type NamedColumn } from './parquet-file.ts';
 import type { Column, Table } from './schema.ts';
 import { sql, type Sql } from './sql.ts';
@@ -13,11 +13,20 @@ export interface BatchFile {
 
 interface OpenFile<Row> {
   file: ParquetFile;
-  columns: (NamedColumn & Pick<Column<Row>, 'value'>)[];
+  columns: (NamedColumn & Pick<Column<Row>, 'value'> & { column: Column<Row> })[];
 }
 
 /** Writer and DuckDB each hold a whole group in memory. */
-const MAX_GROUP_BYTES = 16 * 2 ** 20;
+const MAX_GROUP_BYTES = 4 * 2 ** 20;
+
+/** Empty pages from finished batches. The garbage collector takes hundreds of megabytes to notice dropped ones. */
+const sparePages = new WeakMap<object, ColumnPages>();
+
+function pagesFor<Row>(column: Column<Row>): ColumnPages {
+  const spare = sparePages.get(column);
+  sparePages.delete(column);
+  return spare ?? (column.type === 'VARCHAR' ? new TextPages() : new NumberPages());
+}
 
 /** A file that is created with its first row. */
 export class BatchWriter<Row> {
@@ -50,6 +59,7 @@ export class BatchWriter<Row> {
   finish(): BatchFile {
     if (this.#group.rows > 0) this.#endGroup();
     this.#open?.file.finish();
+    for (const { column, pages } of this.#open?.columns ?? []) sparePages.set(column, pages);
     return this.batch;
   }
 
@@ -58,10 +68,11 @@ export class BatchWriter<Row> {
   }
 
   #openFile(): OpenFile<Row> {
-    const columns = this.#table.columns.map(({ name, type, value, prepare }) => ({
-      name,
-      value,
-      pages: type === 'VARCHAR' ? new TextPages(prepare) : new NumberPages(),
+    const columns = this.#table.columns.map((column) => ({
+      name: column.name,
+      value: column.value,
+      column,
+      pages: pagesFor(column),
     }));
     return { file: new ParquetFile(this.batch.path, columns), columns };
   }

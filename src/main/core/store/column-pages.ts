@@ -9,7 +9,9 @@ const MAX_BYTES_PER_CHARACTER = 3;
 const LENGTH_BYTES = 4;
 /** Up to this length, copying characters one by one beats the call into Node's encoder. */
 const SHORT_TEXT = 40;
-const [SPACE, TILDE] = [0x20, 0x7e];
+/** A buffer grows as it must, but that of a huge value is not kept for the next group. */
+const DICTIONARY_BYTES = { first: 2 ** 10, kept: 2 ** 23 };
+const LAST_ASCII = 0x7f;
 
 export interface Page {
   kind: 'dictionary' | 'indexes' | 'values';
@@ -72,24 +74,18 @@ export class NumberPages implements ColumnPages {
 /** Most names are those of the row before, so a value enters the dictionary whenever it is not. */
 export class TextPages implements ColumnPages {
   readonly element = { type: 'BYTE_ARRAY', converted_type: 'UTF8' } as const;
-  readonly #prepare: (text: string) => string;
   readonly #presence = new Presence();
   readonly #indexes = new Uint16Array(MAX_PAGE_ROWS);
-  #dictionary = Buffer.allocUnsafe(2 ** 10);
+  #dictionary = Buffer.allocUnsafe(DICTIONARY_BYTES.first);
   #filled = 0;
   #entries = 0;
   #last: string | undefined;
   #lastBytes = 0;
 
-  /** `prepare` is spared short text of printable ASCII, which it must leave as it is. */
-  constructor(prepare = (text: string) => text) {
-    this.#prepare = prepare;
-  }
-
   add(row: number, text: string) {
     if (text !== this.#last) {
       this.#last = text;
-      this.#lastBytes = this.#copyPlain(text) ? text.length : this.#encode(this.#prepare(text));
+      this.#lastBytes = this.#copyShortAscii(text) ? text.length : this.#encode(text);
       this.#dictionary.writeUInt32LE(this.#lastBytes, this.#filled);
       this.#filled += LENGTH_BYTES + this.#lastBytes;
       this.#entries++;
@@ -106,6 +102,8 @@ export class TextPages implements ColumnPages {
       { kind: 'indexes', count: rows, parts: [...this.#presence.take(rows), ...indexes] },
     ];
     [this.#filled, this.#entries, this.#last] = [0, 0, undefined];
+    if (this.#dictionary.length > DICTIONARY_BYTES.kept)
+      this.#dictionary = Buffer.allocUnsafe(DICTIONARY_BYTES.first);
     return pages;
   }
 
@@ -120,13 +118,13 @@ export class TextPages implements ColumnPages {
     return start;
   }
 
-  #copyPlain(text: string): boolean {
+  #copyShortAscii(text: string): boolean {
     if (text.length > SHORT_TEXT) return false;
     const start = this.#makeRoom(SHORT_TEXT);
     const dictionary = this.#dictionary;
     for (let index = 0; index < text.length; index++) {
       const code = text.charCodeAt(index);
-      if (code < SPACE || code > TILDE) return false;
+      if (code > LAST_ASCII) return false;
       dictionary[start + index] = code;
     }
     return true;

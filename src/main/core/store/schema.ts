@@ -1,7 +1,7 @@
 import type { Entry } from '../formats/entry.ts';
 import type { Extent, Line } from '../tail/lines.ts';
 import { DERIVED_DEFINITIONS } from './derived-columns.ts';
-import { flattenArguments, joinValues, searchable } from './search-text.ts';
+import { flattenArguments, joinValues, searchable, type Cleaner } from './search-text.ts';
 
 /** Raise it with any change to these tables or to what a line becomes. An index of another version is rebuilt. */
 export const INDEX_VERSION = 6;
@@ -10,8 +10,6 @@ export interface Column<Row> {
   name: string;
   type: 'BIGINT' | 'UINTEGER' | 'DOUBLE' | 'VARCHAR';
   value: (row: Row) => string | number | null;
-  /** For text that is not just a few printable ASCII characters. */
-  prepare?: (text: string) => string;
   /** Text that may be too long for DuckDB's default compression, which then leaves it as large as in the logs. */
   isLong?: boolean;
 }
@@ -46,11 +44,16 @@ export interface ProblemInput extends LineInFile {
   cause: string;
 }
 
+const asItIs: Cleaner = (text) => text;
+const cleanerOf = ({ isPlain }: Entry) => (isPlain ? asItIs : searchable);
+
 const text = (name: string, value: (row: RecordInput) => string | null): Column<RecordInput> => ({
   name,
   type: 'VARCHAR',
-  value,
-  prepare: searchable,
+  value(row) {
+    const found = value(row);
+    return found && cleanerOf(row.entry)(found);
+  },
 });
 
 /**
@@ -90,12 +93,16 @@ export const RECORDS: Table<RecordInput> = {
     text('feedback_type', ({ entry }) => entry.feedbackType),
     text('severity', ({ entry }) => entry.severity),
     text('title', ({ entry }) => entry.title),
-    { name: 'names', type: 'VARCHAR', value: ({ entry }) => joinValues(entry.names) },
-    { name: 'arguments', type: 'VARCHAR', value: ({ entry }) => flattenArguments(entry.arguments) },
+    { name: 'names', type: 'VARCHAR', value: ({ entry }) => joinValues(entry.names, cleanerOf(entry)) },
+    {
+      name: 'arguments',
+      type: 'VARCHAR',
+      value: ({ entry }) => flattenArguments(entry.arguments, cleanerOf(entry)),
+    },
     {
       name: 'other_text',
       type: 'VARCHAR',
-      value: ({ entry }) => joinValues(entry.texts) || null,
+      value: ({ entry }) => joinValues(entry.texts, cleanerOf(entry)) || null,
       isLong: true,
     },
     { ...text('intent', ({ entry }) => entry.intent), isLong: true },

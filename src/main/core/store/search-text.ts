@@ -17,8 +17,11 @@ const NEEDS_CLEANING = new RegExp(`[\u0300-\uffff${SEPARATORS}]`);
 export const searchable = (text: string) =>
   NEEDS_CLEANING.test(text) ? text.normalize('NFC').replace(ANY_SEPARATOR, '\ufffd') : text;
 
+/** `searchable`, or a stand-in for text that is known to need nothing. */
+export type Cleaner = (text: string) => string;
+
 /** No search word can match across two of the values. */
-export const joinValues = (values: string[]) => values.map(searchable).join(BEFORE_STRING);
+export const joinValues = (values: string[], clean: Cleaner) => values.map(clean).join(BEFORE_STRING);
 
 /**
  * Paths repeat for every value below them, so a crafted line could grow without bound. Past this many characters
@@ -27,7 +30,7 @@ export const joinValues = (values: string[]) => values.map(searchable).join(BEFO
 const MAX_PATH_TEXT = 2 ** 24;
 
 /** Writes each value of the arguments after its dotted path. This serves `arg.`, word search and the preview. */
-export function flattenArguments(root: unknown): string | null {
+export function flattenArguments(root: unknown, clean: Cleaner): string | null {
   if (root === undefined || root === null) return null;
   let text = '';
   let pathText = 0;
@@ -38,7 +41,7 @@ export function flattenArguments(root: unknown): string | null {
   };
   const visit = (value: unknown, path: string) => {
     if (typeof value === 'string') {
-      addLeaf(path, BEFORE_STRING, searchable(value));
+      addLeaf(path, BEFORE_STRING, clean(value));
     } else if (typeof value !== 'object' || value === null || value instanceof LosslessNumber) {
       addLeaf(path, BEFORE_LITERAL, String(value));
     } else {
@@ -46,7 +49,7 @@ export function flattenArguments(root: unknown): string | null {
       const isArray = Array.isArray(value);
       if (members.length === 0 && path !== '') addLeaf(path, BEFORE_LITERAL, isArray ? '[]' : '{}');
       const prefix = isArray ? path + BEFORE_INDEX : path && `${path}.`;
-      for (const [key, member] of members) visit(member, prefix + searchable(key));
+      for (const [key, member] of members) visit(member, prefix + clean(key));
     }
   };
   visit(root, '');

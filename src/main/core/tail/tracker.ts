@@ -26,6 +26,8 @@ const SWEEPS = [
 /** A full scan rests by its number of files and by its duration, which keeps an idle app under 1% of a core. */
 const SCAN_REST = { minMs: 1000, maxMs: 120_000, msPerFile: 30, idleFactor: 200, promptedFactor: 10 };
 
+const WATCH_DELAY = { msPerFile: 1, maxMs: 2000 };
+
 function statsOf(path: string, look: (path: string) => Stats): Stats | undefined {
   try {
     return look(path);
@@ -61,9 +63,16 @@ export class SourceTracker {
     setInterval(() => this.#sweep(++tick), TICK_MS);
   }
 
-  /** Apart from the sweep, because the watcher's own first scan would delay the first rows. */
+  /** Apart from the sweep and after a wait, because the watcher's own first scan would delay the first rows. */
   startWatching() {
-    this.#watcher ??= new RootWatcher({
+    setTimeout(
+      () => this.#watch(),
+      Math.min(WATCH_DELAY.maxMs, this.#scan.files.size * WATCH_DELAY.msPerFile),
+    );
+  }
+
+  #watch() {
+    this.#watcher = new RootWatcher({
       onFileEvent: (path) => this.#lookAt([path]),
       onTreeEvent: () => this.requestScan(),
       onFailure: (message) => this.#report({ type: 'watchFailure', message }),
