@@ -3,6 +3,7 @@ import type { RecordRow } from '@shared/contract/records.ts';
 import { useMemo } from 'react';
 import { useServiceQuery } from '../service/use-service-query.ts';
 import { isSameListing, questionOf, type Listing } from '../state/selection.ts';
+import { ROW_HEIGHT } from './scroll-geometry.ts';
 
 /** The window moves in steps of this many rows, and reaches at least one step beyond the view. */
 const STEP = 25;
@@ -16,10 +17,11 @@ export interface RowWindow {
 }
 
 /** Loads the rows around those in view. Until they are there, `loaded` is the window before. */
-export function useRowWindow(listing: Listing, firstRow: number, rowsPerView: number) {
+export function useRowWindow(listing: Listing, firstRow: number) {
   const { scope, sort } = listing;
   const offset = Math.max(0, (Math.floor(firstRow / STEP) - 1) * STEP);
-  const limit = Math.min(MAX_PAGE_ROWS, (Math.ceil(Math.max(rowsPerView, 1) / STEP) + 3) * STEP);
+  // By the window's height, which is known before the list's, so that the first request is already the right one.
+  const limit = Math.min(MAX_PAGE_ROWS, Math.ceil(innerHeight / ROW_HEIGHT) + 3 * STEP);
   const { answer, error } = useServiceQuery('listRecords', { scope, sort, offset, limit });
   const counts = useServiceQuery('countRecords', { scope });
 

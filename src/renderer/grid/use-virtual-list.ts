@@ -33,7 +33,7 @@ export function useVirtualList(scroller: RefObject<HTMLElement | null>) {
   }
 
   const wanted = rowsInView(top, viewHeight);
-  const rowWindow = useRowWindow(listing, wanted.start, rowsPerView);
+  const rowWindow = useRowWindow(listing, wanted.start);
   const { loaded, rowCount, reachableRows, isSettled, isOutdated } = rowWindow;
   const { trackHeight, maxTop, scale } = scrollGeometry(reachableRows, viewHeight);
   if (isSettled && rowCount !== undefined && top > maxTop) setTop(maxTop);

@@ -138,6 +138,9 @@ const definitions = <Row>(columns: Column<Row>[]) =>
     .map(({ name, type, isLong }) => `${name} ${type}${isLong ? ' USING COMPRESSION zstd' : ''}`)
     .join(', ');
 
+/** Gives no row for a new index. Listing the tables instead would add 0.1 s to every start. */
+export const READ_VERSION = 'CREATE TABLE IF NOT EXISTS index_version (version INTEGER); FROM index_version';
+
 // There are no keys or indexes: they would slow loading down, and every query is a scan.
 export const CREATE_TABLES = `
   BEGIN;
@@ -150,5 +153,5 @@ export const CREATE_TABLES = `
   CREATE TABLE problems (seq BIGINT, ${definitions(PROBLEMS.columns)});
   CREATE TABLE files (file_key BIGINT, path VARCHAR, state VARCHAR);
   CREATE TABLE applied_rules AS SELECT '[]' AS rules;
-  CREATE TABLE index_version AS SELECT ${INDEX_VERSION} AS version;
+  INSERT INTO index_version VALUES (${INDEX_VERSION});
   COMMIT;`;

@@ -4,7 +4,7 @@ import { chmod, mkdir, readdir, rm, rmdir, stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import { DuckDBInstance, quotedString } from '@duckdb/node-api';
 import { messageOf } from '../tail/causes.ts';
-import { CREATE_TABLES, INDEX_VERSION } from './schema.ts';
+import { CREATE_TABLES, INDEX_VERSION, READ_VERSION } from './schema.ts';
 
 export interface Slot {
   instance: DuckDBInstance;
@@ -51,10 +51,9 @@ async function attach(slot: string): Promise<DuckDBInstance> {
     await connection.run(`
       ATTACH ${quotedString(database)} AS logs (TYPE duckdb, ROW_GROUP_SIZE ${ROW_GROUP_SIZE}, STORAGE_VERSION 'latest');
       USE logs`);
-    const tables = await connection.runAndReadAll('SHOW TABLES');
-    if (tables.currentRowCount === 0) await connection.run(CREATE_TABLES);
-    const stored = await connection.runAndReadAll('SELECT version FROM index_version');
-    if (stored.value(0, 0) !== INDEX_VERSION) throw new Error('The index is of another version.');
+    const stored = await connection.runAndReadAll(READ_VERSION);
+    if (stored.currentRowCount === 0) await connection.run(CREATE_TABLES);
+    else if (stored.value(0, 0) !== INDEX_VERSION) throw new Error('The index is of another version.');
     connection.closeSync();
     return instance;
   } catch (error) {
