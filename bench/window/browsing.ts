@@ -82,8 +82,13 @@ export async function measureViews(window: AppWindow, note: Note) {
   const open = (name: string, selector: string) =>
     window.toPaint('mousedown', () => window.page.getByRole('tab', { name }).click(), { selector });
   const tools = `:has([aria-label=Overview][aria-busy=false]) ${gridNamed('Tools')} ${ROWS}`;
-  note('Opening Tools', await open('Tools', tools), MILLISECONDS, 500);
-  await window.page.locator('[aria-label=Findings][aria-busy=false]').waitFor({ state: 'attached' });
+  const complete = ':has([aria-label=Findings][aria-busy=false]) [role=gridcell] svg';
+  const { sinceInput } = await window.watch(
+    'mousedown',
+    async () => note('Opening Tools', await open('Tools', tools), MILLISECONDS, 500),
+    { selector: complete },
+  );
+  note('Tools, until every column and finding is there', sinceInput, MILLISECONDS);
   note('Opening Sessions', await open('Sessions', `${gridNamed('Sessions')} ${ROWS}`), MILLISECONDS, 500);
   for (const name of ['Feedback', 'Errors']) {
     note(

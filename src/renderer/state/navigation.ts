@@ -27,7 +27,7 @@ interface Navigation extends Place {
 
 /** Beyond this, the oldest steps are forgotten. */
 const MAX_HISTORY = 100;
-const TYPING_PAUSE_MS = 120;
+const TYPING_PAUSE_MS = 80;
 
 const START = { filter: '', text: '', isTyping: false, back: [], forward: [] };
 

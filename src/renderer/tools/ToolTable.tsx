@@ -1,4 +1,10 @@
-import type { InsightScope, ServerComparison, ToolName, ToolStats } from '@shared/contract/insights.ts';
+import type {
+  InsightScope,
+  ServerComparison,
+  ToolFigures,
+  ToolName,
+  ToolStats,
+} from '@shared/contract/insights.ts';
 import { useEffect, useEffectEvent, useMemo, useRef } from 'react';
 import { FigureGrid, type FigureSort } from '../figures/FigureGrid.tsx';
 import { showCalls, toolFilter } from '../figures/links.ts';
@@ -23,7 +29,7 @@ const byTool = <Item extends ToolName>(items: Item[]) => new Map(items.map((item
 /** Unknown values come last in either direction. */
 const inOrder =
   ({ key, descending }: ToolSort) =>
-  ({ [key]: a }: ToolStats, { [key]: b }: ToolStats) => {
+  ({ [key]: a = null }: ToolRow, { [key]: b = null }: ToolRow) => {
     if (a === null || b === null) return Number(a === null) - Number(b === null);
     const order = typeof a === 'number' ? a - Number(b) : a.localeCompare(String(b));
     return descending ? -order : order;
@@ -34,12 +40,12 @@ const open = ({ tool, filter }: ToolRow) => (tool === null ? showCalls(filter) :
 
 interface ToolTableProps {
   scope: InsightScope;
-  stats: ToolStats[];
+  figures: ToolFigures[];
   comparisons: ServerComparison[];
   isOutdated: boolean;
 }
 
-export function ToolTable({ scope, stats, comparisons, isOutdated }: ToolTableProps) {
+export function ToolTable({ scope, figures, comparisons, isOutdated }: ToolTableProps) {
   const sort = useStore(sortStore);
   const viewport = useViewport(placeStore, JSON.stringify([scope.filter, sort]));
   const zone = useSetting('timeZone');
@@ -48,16 +54,29 @@ export function ToolTable({ scope, stats, comparisons, isOutdated }: ToolTablePr
     utcOffsetMs: utcOffsetMs(scope.asOf.time, zone),
   });
 
+  const { answer } = useServiceQuery('toolExtras', { scope });
+  const extras = answer?.request.scope.filter === scope.filter ? answer.result : undefined;
+
   const rows = useMemo((): ToolRow[] => {
+    const extrasOf = byTool(extras ?? []);
     const trendOf = byTool(trends ?? []);
     const comparisonOf = byTool(comparisons.flatMap(({ tools }) => tools));
-    return stats.toSorted(inOrder(sort)).map((tool) => ({
-      ...tool,
-      filter: toolFilter(scope.filter, tool),
-      trend: trendOf.get(keyOf(tool)),
-      comparison: comparisonOf.get(keyOf(tool)),
-    }));
-  }, [stats, sort, scope.filter, trends, comparisons]);
+    const toRow = (tool: ToolFigures): ToolRow => {
+      const key = keyOf(tool);
+      let filter: string | undefined;
+      return {
+        ...tool,
+        ...extrasOf.get(key),
+        // Writing a filter takes time, and only the rows in view need theirs.
+        get filter() {
+          return (filter ??= toolFilter(scope.filter, tool));
+        },
+        trend: trendOf.get(key),
+        comparison: comparisonOf.get(key),
+      };
+    };
+    return figures.map(toRow).sort(inOrder(sort));
+  }, [figures, extras, sort, scope.filter, trends, comparisons]);
 
   // New calls may change the order, and the cursor stays with its tool.
   const rowsBefore = useRef(rows);

@@ -20,7 +20,7 @@ const modeStore = createStore<'table' | 'comparison'>('table');
 
 function AllTools({ scope }: { scope: InsightScope }) {
   const mode = useStore(modeStore);
-  const { answer, error } = useServiceQuery('toolStats', { scope });
+  const { answer, error } = useServiceQuery('toolFigures', { scope });
   const latest = useServiceQuery('compareVersions', { scope });
   const comparisons = useMemo(() => latest.result ?? [], [latest.result]);
 
@@ -47,7 +47,7 @@ function AllTools({ scope }: { scope: InsightScope }) {
         {mode === 'table' && answer && (
           <ToolTable
             scope={answer.request.scope}
-            stats={answer.result}
+            figures={answer.result}
             comparisons={comparisons}
             isOutdated={answer.request.scope.filter !== scope.filter}
           />
@@ -85,7 +85,14 @@ function OneTool({ scope, server, tool }: { scope: InsightScope; server: string;
 
 /** A filter that names one server and one tool opens that tool, so that Back and saved filters lead to it too. */
 export function ToolsView() {
-  const scope = useLiveScope(['toolStats', 'overview', 'toolTrends', 'compareVersions', 'toolProfile']);
+  const scope = useLiveScope([
+    'toolFigures',
+    'toolExtras',
+    'overview',
+    'toolTrends',
+    'compareVersions',
+    'toolProfile',
+  ]);
   const [server, tool] = [onlyValue(scope.filter, 'server'), onlyValue(scope.filter, 'tool')];
   return server !== undefined && tool !== undefined ? (
     <OneTool scope={scope} server={server} tool={tool} />

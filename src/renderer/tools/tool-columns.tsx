@@ -1,4 +1,10 @@
-import type { ToolComparison, ToolStats } from '@shared/contract/insights.ts';
+import type {
+  ToolComparison,
+  ToolExtras,
+  ToolFigures,
+  ToolName,
+  ToolStats,
+} from '@shared/contract/insights.ts';
 import type { Histogram } from '@shared/contract/queries.ts';
 import { Figure } from '../figures/Figure.tsx';
 import type { FigureColumn } from '../figures/FigureGrid.tsx';
@@ -12,7 +18,7 @@ import { goTo } from '../state/navigation.ts';
 import { changeLabel, isWorse } from './changes.ts';
 import { Sparkline } from './Sparkline.tsx';
 
-export interface ToolRow extends ToolStats {
+export interface ToolRow extends ToolFigures, Partial<Omit<ToolExtras, keyof ToolName>> {
   /** Matches this row's calls. */
   filter: string;
   trend: Histogram | undefined;
@@ -60,14 +66,15 @@ const FIGURE_COLUMNS: Column[] = [
     width: 74,
     isNumeric: true,
     sortKey: 'sessions',
-    cell: ({ filter, sessions }) => (
-      <Figure
-        title="Show these sessions"
-        onFollow={sessions > 0 && (() => goTo('sessions', narrow(filter, 'is:call')))}
-      >
-        {countText(sessions)}
-      </Figure>
-    ),
+    cell: ({ filter, sessions }) =>
+      sessions !== undefined && (
+        <Figure
+          title="Show these sessions"
+          onFollow={sessions > 0 && (() => goTo('sessions', narrow(filter, 'is:call')))}
+        >
+          {countText(sessions)}
+        </Figure>
+      ),
   },
   {
     label: 'Failed',
@@ -109,11 +116,12 @@ const FIGURE_COLUMNS: Column[] = [
     width: 80,
     isNumeric: true,
     sortKey: 'p95Chars',
-    cell: ({ filter, p95Chars }) => (
-      <Figure title="Show the calls with this many or more" onFollow={atOrAbove(filter, 'size', p95Chars)}>
-        {sizeText(p95Chars)}
-      </Figure>
-    ),
+    cell: ({ filter, p95Chars }) =>
+      p95Chars !== undefined && (
+        <Figure title="Show the calls with this many or more" onFollow={atOrAbove(filter, 'size', p95Chars)}>
+          {sizeText(p95Chars)}
+        </Figure>
+      ),
   },
   {
     label: 'Last used',

@@ -20,18 +20,24 @@ export interface CallFigures {
   failureRate: number | null;
 }
 
-export interface ToolStats extends ToolName, CallFigures {
-  sessions: number;
+export interface ToolFigures extends ToolName, CallFigures {
   p50Ms: number | null;
   p95Ms: number | null;
   p99Ms: number | null;
   maxMs: number | null;
   /** In all responses together. */
   responseChars: number | null;
-  p95Chars: number | null;
   /** Epoch milliseconds. */
   lastUsed: number;
 }
+
+/** These two take as long as all the other figures, so the table does not wait for them. */
+export interface ToolExtras extends ToolName {
+  sessions: number;
+  p95Chars: number | null;
+}
+
+export type ToolStats = ToolFigures & ToolExtras;
 
 /** The same buckets for every tool. */
 export type ToolTrend = ToolName & Histogram;
@@ -123,6 +129,8 @@ const overTime = scoped.extend({ utcOffsetMs: z.int() });
 
 export const insightRequests = {
   toolStats: scoped,
+  toolFigures: scoped,
+  toolExtras: scoped,
   toolTrends: overTime,
   overview: scoped,
   toolProfile: overTime,
@@ -133,6 +141,8 @@ export const insightRequests = {
 export interface InsightResults {
   /** The most called first. */
   toolStats: ToolStats[];
+  toolFigures: ToolFigures[];
+  toolExtras: ToolExtras[];
   toolTrends: ToolTrend[];
   overview: Overview;
   /** For a filter that names one tool. */

@@ -1,25 +1,35 @@
-import type { ToolName, ToolStats, ToolTrend } from '@shared/contract/insights.ts';
+import type { ToolExtras, ToolFigures, ToolName, ToolStats, ToolTrend } from '@shared/contract/insights.ts';
 import type { ServiceRequest } from '@shared/contract/service.ts';
 import { FAILED_COUNT } from '../store/derived-columns.ts';
 import { timeBuckets } from '../store/histogram-query.ts';
 import type { QueryContext } from '../store/query-context.ts';
-import { sql } from '../store/sql.ts';
+import { sql, type Sql } from '../store/sql.ts';
 import { CALL_FIGURES, callsOf, percentile } from './figures-sql.ts';
 
 const TREND_BUCKETS = 32;
 
-export async function toolStats(context: QueryContext, { scope }: ServiceRequest<'toolStats'>) {
-  return context.all<ToolStats>(sql`
-    SELECT * EXCLUDE (durations), durations[1] AS p50Ms, durations[2] AS p95Ms, durations[3] AS p99Ms, durations[4] AS maxMs
-    FROM (
-      SELECT server, tool, ${CALL_FIGURES}, count(DISTINCT session) AS sessions,
-        quantile_disc(duration_ms, [0.5, 0.95, 0.99, 1]) AS durations,
-        sum(size) AS responseChars, ${percentile(sql`size`, 0.95)} AS p95Chars, max(time_ms) AS lastUsed
+// DuckDB works a repeated aggregate out once, and four shares of one list cost little more than one.
+const DURATIONS = sql`quantile_disc(duration_ms, [0.5, 0.95, 0.99, 1])`;
+
+const FIGURES = sql`
+  ${CALL_FIGURES},
+  ${DURATIONS}[1] AS p50Ms, ${DURATIONS}[2] AS p95Ms, ${DURATIONS}[3] AS p99Ms, ${DURATIONS}[4] AS maxMs,
+  sum(size) AS responseChars, max(time_ms) AS lastUsed`;
+
+const EXTRAS = sql`count(DISTINCT session) AS sessions, ${percentile(sql`size`, 0.95)} AS p95Chars`;
+
+const perTool =
+  <Row>(columns: Sql) =>
+  async (context: QueryContext, { scope }: ServiceRequest<'toolStats'>) =>
+    context.all<Row>(sql`
+      SELECT server, tool, ${columns}
       FROM records WHERE ${await context.where(callsOf(scope))}
       GROUP BY server, tool
-    )
-    ORDER BY calls DESC, server, tool`);
-}
+      ORDER BY count(*) DESC, server, tool`);
+
+export const toolFigures = perTool<ToolFigures>(FIGURES);
+export const toolExtras = perTool<ToolExtras>(EXTRAS);
+export const toolStats = perTool<ToolStats>(sql`${FIGURES}, ${EXTRAS}`);
 
 export async function toolTrends(context: QueryContext, request: ServiceRequest<'toolTrends'>) {
   const calls = sql`records WHERE ${await context.where(callsOf(request.scope))}`;

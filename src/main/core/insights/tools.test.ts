@@ -50,6 +50,9 @@ test('each figure agrees with a plain computation, and unknown values stay out o
   const trends = await viewer.calls.toolTrends({ scope, utcOffsetMs: 0 });
 
   expect(stats).toHaveLength(6);
+  const extras = await viewer.calls.toolExtras({ scope });
+  const figures = await viewer.calls.toolFigures({ scope });
+  expect(figures.map((row, index) => ({ ...row, ...extras[index] }))).toEqual(stats);
   for (const row of stats) {
     const own = records.filter(
       ({ serverName, toolName }) => serverName === row.server && toolName === row.tool,

@@ -35,7 +35,7 @@ export async function countSlower(
 ) {
   const where = await context.where(scope, (term) => !(term.type === 'compare' && term.key === 'duration'));
   const rows = await context.all<{ count: number }>(sql`
-    SELECT unnest([${list(thresholdsMs.map((ms) => sql`count(CASE WHEN duration_ms > ${ms} THEN 1 END)`))}]) AS count
+    SELECT unnest([${list(thresholdsMs.map((ms) => sql`coalesce(sum(duration_ms > ${ms}), 0)::BIGINT`))}]) AS count
     FROM records WHERE ${where}`);
   return rows.map(({ count }) => count);
 }
