@@ -3,6 +3,7 @@ import { Tabs } from 'radix-ui';
 import { useEffect } from 'react';
 import { ExportDialog } from '../export/ExportDialog.tsx';
 import { ValueMenu } from '../filter/ValueMenu.tsx';
+import { SideRounds } from '../service/side-rounds.ts';
 import { queryClient } from '../service/use-service-query.ts';
 import { AddServerDialog } from '../setup/AddServerDialog.tsx';
 import { DoubleCountBanner } from '../sources/DoubleCountBanner.tsx';
@@ -65,5 +66,6 @@ function Layout() {
 export const App = () => (
   <QueryClientProvider client={queryClient}>
     <Layout />
+    <SideRounds />
   </QueryClientProvider>
 );

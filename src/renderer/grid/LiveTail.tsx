@@ -8,7 +8,7 @@ import { advance, useIsPaused } from '../state/live.ts';
 import { useStatus } from '../state/service-state.ts';
 import styles from './LiveTail.module.css';
 
-const LIST_PACE: Pace = { calls: ['listRecords', 'countRecords'], restFactor: 1.5, minRestMs: 40 };
+const LIST_PACE: Pace = { calls: ['listRecords', 'countRecords'], restFactor: 2, minRestMs: 40 };
 const NEWER_PACE: Pace = { calls: ['countNewer'], restFactor: 4, minRestMs: 150 };
 
 interface LiveTailProps {

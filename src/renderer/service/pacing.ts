@@ -15,15 +15,6 @@ export interface Pace {
 /** For figures that nobody watches record by record. */
 export const lazily = (...calls: ServiceCall[]): Pace => ({ calls, restFactor: 8, minRestMs: 400 });
 
-/** These run beside every list. They share their rounds, or each would fill the others' rest. */
-export const BESIDE_THE_LIST = lazily(
-  'facets',
-  'histogram',
-  'countSlower',
-  'countItems',
-  'findDoubledServers',
-);
-
 /** One slow round, as while the index is being built, must not leave the window behind for long. */
 const MAX_REST_MS = 5000;
 

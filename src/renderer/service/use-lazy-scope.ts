@@ -2,7 +2,7 @@ import type { Scope } from '@shared/contract/queries.ts';
 import type { RecordKind } from '@shared/contract/records.ts';
 import { useDeferredValue } from 'react';
 import { useGeneration, useIsLoaded, useScope } from '../state/live.ts';
-import { BESIDE_THE_LIST, usePaced } from './pacing.ts';
+import { useSidePaced } from './side-rounds.ts';
 
 /**
  * The list's scope for a costly call. A new filter and the end of the first load get through at once,
@@ -13,5 +13,5 @@ export function useLazyScope(kind: RecordKind): Scope {
   const isEmpty = scope.asOf.sequence === 0;
   const subject = JSON.stringify([kind, scope.filter, useGeneration(), isEmpty, useIsLoaded()]);
   // The service runs few queries at a time, so the list's own are sent first.
-  return useDeferredValue(usePaced(scope, BESIDE_THE_LIST, subject));
+  return useDeferredValue(useSidePaced(scope, subject));
 }

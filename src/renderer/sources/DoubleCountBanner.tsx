@@ -2,7 +2,7 @@ import { excludeTerm, findTerms } from '@shared/filter/edit.ts';
 import type { Term } from '@shared/filter/terms.ts';
 import { CopyMinus, TriangleAlert, X } from 'lucide-react';
 import { useState } from 'react';
-import { BESIDE_THE_LIST, usePaced } from '../service/pacing.ts';
+import { useSidePaced } from '../service/side-rounds.ts';
 import { useServiceQuery } from '../service/use-service-query.ts';
 import { editFilter, useFilter } from '../state/navigation.ts';
 import { useStatus } from '../state/service-state.ts';
@@ -15,7 +15,7 @@ const choosesOrigin = (term: Term) =>
 /** Warns of servers whose calls are read both from their own log and from a client's. */
 export function DoubleCountBanner() {
   const sequence = useStatus((status) => status.sequence);
-  const revision = usePaced(sequence, BESIDE_THE_LIST);
+  const revision = useSidePaced(sequence);
   const servers = useServiceQuery('findDoubledServers', {}, { revision }).result?.join(', ') ?? '';
   const isChosen = findTerms(useFilter(), choosesOrigin).length > 0;
   const [dismissed, setDismissed] = useState('');

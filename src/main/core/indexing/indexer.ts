@@ -13,7 +13,7 @@ import { READER_THREADS, ReaderPool } from './reader-pool.ts';
 const CONCURRENT_BATCHES = READER_THREADS + 1;
 export const RETRY_MS = 5000;
 /** A commit of one line costs about as much as one of hundreds, so a busy file's lines are left to gather. */
-const TAIL_REST_MS = 80;
+const TAIL_REST_MS = 150;
 /** A file with more than this to read is shown as being indexed. */
 const BEHIND_BYTES = 4 * 2 ** 20;
 
