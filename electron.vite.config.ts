@@ -2,12 +2,16 @@ import react from '@vitejs/plugin-react';
 import { defineConfig } from 'electron-vite';
 import { alias } from './aliases.ts';
 
+/** Libraries are bundled, since loading them file by file doubles the time to start. Their notices go along. */
+const license = { fileName: 'third-party-licenses.md' };
+
 export default defineConfig({
   main: {
     resolve: { alias },
     build: {
       // The command line shares this build and runs on plain Node.
       target: 'node20.19',
+      license,
       rolldownOptions: {
         input: {
           desktop: 'src/main/desktop/main.ts',
@@ -34,6 +38,7 @@ export default defineConfig({
     plugins: [react()],
     // The page comes from the same machine, so its size costs no download, and each further file a wait.
     build: {
+      license,
       minify: true,
       chunkSizeWarningLimit: Infinity,
       rolldownOptions: { output: { codeSplitting: false } },

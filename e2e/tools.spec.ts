@@ -62,6 +62,18 @@ test('the Tools view tells what a release broke, and each figure leads to its ca
     }
   });
 
+  await test.step('Back returns to the tool, also in the order of a column that arrives late', async () => {
+    await button('p95 chars').click();
+    await button('p95 chars').click();
+    await expect(rows.locator('code')).toHaveText(['prune', 'harvest', 'water', 'weed']);
+    await row('prune').locator('code').click();
+    await button('Back').click();
+    await expect(row('water').getByRole('button', { name: '1.0k' })).toBeVisible();
+    await expect(page.getByRole('row', { selected: true }).locator('code')).toHaveText('prune');
+    await button('p50').click();
+    await button('p50').click();
+  });
+
   await test.step('the comparison', async () => {
     await button(/made water/).click();
     const compared = page.getByRole('table').getByRole('row');

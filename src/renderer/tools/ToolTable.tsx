@@ -11,6 +11,7 @@ import { showCalls, toolFilter } from '../figures/links.ts';
 import page from '../figures/Page.module.css';
 import { createPlaceStore, useViewport } from '../figures/use-viewport.ts';
 import { utcOffsetMs } from '../format/time.ts';
+import { FailedList } from '../grid/EmptyList.tsx';
 import { useServiceQuery } from '../service/use-service-query.ts';
 import { goTo } from '../state/navigation.ts';
 import { useSetting } from '../state/service-state.ts';
@@ -22,6 +23,8 @@ type ToolSort = FigureSort<keyof ToolStats>;
 
 const sortStore = createStore<ToolSort>({ key: 'calls', descending: true });
 const placeStore = createPlaceStore();
+
+const EXTRA_KEYS: ToolSort['key'][] = ['sessions', 'p95Chars'];
 
 const keyOf = ({ server, tool }: ToolName) => JSON.stringify([server, tool]);
 const byTool = <Item extends ToolName>(items: Item[]) => new Map(items.map((item) => [keyOf(item), item]));
@@ -54,10 +57,12 @@ export function ToolTable({ scope, figures, comparisons, isOutdated }: ToolTable
     utcOffsetMs: utcOffsetMs(scope.asOf.time, zone),
   });
 
-  const { answer } = useServiceQuery('toolExtras', { scope });
+  const { answer, error } = useServiceQuery('toolExtras', { scope });
   const extras = answer?.request.scope.filter === scope.filter ? answer.result : undefined;
 
   const rows = useMemo((): ToolRow[] => {
+    // Rows in a passing order would take the cursor along to another tool.
+    if (!extras && EXTRA_KEYS.includes(sort.key)) return [];
     const extrasOf = byTool(extras ?? []);
     const trendOf = byTool(trends ?? []);
     const comparisonOf = byTool(comparisons.flatMap(({ tools }) => tools));
@@ -88,6 +93,7 @@ export function ToolTable({ scope, figures, comparisons, isOutdated }: ToolTable
   });
   useEffect(() => followTool(rows), [rows]);
 
+  if (error) return <FailedList error={error} />;
   return (
     <div className={styles.table}>
       <FigureGrid

@@ -30,12 +30,28 @@ test('DuckDB reads any rows as they were written', async () => {
   const long = fc.tuple(short, fc.nat(6000)).map(([part, times]) => part.repeat(times));
   const row = fc.record({
     text: fc.oneof(fc.constantFrom(null, '', 'same'), short, long),
-    number: fc.oneof(fc.constant(null), fc.maxSafeInteger(), fc.double({ noNaN: true })),
+    number: fc.oneof(
+      fc.constant(null),
+      fc.maxSafeInteger(),
+      fc.double({ noNaN: true }).filter((number) => !Object.is(number, -0)),
+    ),
   });
   await fc.assert(fc.asyncProperty(fc.array(row, { minLength: 1, maxLength: 40 }), expectToComeBack), {
     seed: 1,
     numRuns: 40,
   });
+});
+
+test('a row that fails halfway counts, so that its batch is not taken for untouched', () => {
+  const writer = new BatchWriter(TABLE, join(tempFolder(), 'a.parquet'));
+  const row = {
+    text: 'written',
+    get number() {
+      throw new RangeError('Out of memory');
+    },
+  };
+  expect(() => writer.add(row)).toThrow(RangeError);
+  expect(writer.batch.rows).toBe(1);
 });
 
 test.each([

@@ -43,12 +43,13 @@ export class BatchWriter<Row> {
   add(row: Row) {
     const { batch } = this;
     const group = this.#group;
+    // Counted first, since half a row spoils the batch, and the count tells whoever catches the error.
+    batch.rows++;
     let bytes = 0;
     for (const { value, pages } of (this.#open ??= this.#openFile()).columns) {
       const cell = value(row);
       if (cell !== null) bytes += pages.add(group.rows, cell);
     }
-    batch.rows++;
     batch.bytes += bytes;
     batch.longestRowBytes = Math.max(batch.longestRowBytes, bytes);
     group.rows++;

@@ -61,7 +61,8 @@ export class NumberPages implements ColumnPages {
   readonly #values = new Float64Array(MAX_PAGE_ROWS);
 
   add(row: number, value: number) {
-    this.#values[this.#presence.mark(row)] = value;
+    // The sum turns -0 into 0.
+    this.#values[this.#presence.mark(row)] = value + 0;
     return Float64Array.BYTES_PER_ELEMENT;
   }
 

@@ -11,9 +11,9 @@ export class IndexDamagedError extends Error {}
 const DAMAGE =
   /^(Failed to \w+( \w+)*: )?((FATAL|INTERNAL|Serialization|Data Corruption) Error|IO Error: (Corrupt|.*has been invalidated|Could not read (enough|all) bytes))/;
 
-/** Queries share libuv's four threads with the loader and with every `stat`. */
+/** Queries share libuv's four threads with the loader and with the reading of lines. */
 const CONCURRENT_QUERIES = 2;
-/** The readers need the other cores. A DuckDB thread that waits for one without a core spins, a fifth of all work. */
+/** The readers need the other cores, and a DuckDB thread that waits for its turn in a load spins. */
 const BULK_THREADS = Math.ceil(availableParallelism() / 2);
 /** An interrupt that comes just after a query's start is lost, so it is repeated until the query ends. */
 const INTERRUPT_EVERY_MS = 5;

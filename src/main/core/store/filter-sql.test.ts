@@ -174,3 +174,35 @@ test('a star asks whether an argument is there at all', async () => {
   expect(await viewer.tools('arg.options:*')).toEqual(['t0', 't1']);
   expect(await viewer.tools('-arg.options:*')).toEqual(['t2', 't3']);
 });
+
+test('a word ignores letter case in a name exactly as it does in a response', async () => {
+  const records = ['İzmir', 'maſs', '\u212Aelvin', 'IZMIR'].flatMap((text) => [
+    call({ toolName: text, response: 'name' }),
+    call({ toolName: 'response', response: text }),
+  ]);
+  const { count } = await openViewer([logFolder({ 'a.jsonl': jsonl(...records) })]);
+  for (const word of ['izmir', 'mass', 'kelvin']) {
+    expect([await count(`${word} -tool:response`), await count(`${word} tool:response`)]).toEqual([1, 1]);
+  }
+});
+
+test('words and soft-error rules find a response of any length', async () => {
+  const lengths = [10, 5461, 5462, 20_000];
+  const records = lengths.map((length) =>
+    call({ toolName: `t${length}`, response: 'Oops'.padStart(length, '語') }),
+  );
+  const { calls, count, rows } = await openViewer([logFolder({ 'a.jsonl': jsonl(...records) })]);
+  expect(await count('oops')).toBe(lengths.length);
+  const rule = { pattern: 'oops$', server: null, tool: null };
+  const { examples } = await calls.previewRule(rule);
+  expect(examples.map(({ excerpt }) => excerpt.slice(-5))).toEqual(lengths.map(() => '語Oops'));
+  await calls.saveRule(rule);
+  expect(await rows('is:failed')).toHaveLength(lengths.length);
+});
+
+test('a duration of minus zero is zero', async () => {
+  const line = jsonl(call({ durationMs: 7777 })).replace('7777', '-0.0');
+  const { rows, calls, scope } = await openViewer([logFolder({ 'a.jsonl': line })]);
+  expect(await rows()).toHaveLength(1);
+  expect((await calls.toolStats({ scope: await scope() }))[0].maxMs).toBe(0);
+});

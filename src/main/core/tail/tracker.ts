@@ -23,7 +23,7 @@ const SWEEPS = [
   { everyTicks: 10, maxFiles: 32, maxAgeMs: 48 * 3_600_000 },
   { everyTicks: 50, maxFiles: 128, maxAgeMs: 48 * 3_600_000 },
 ];
-/** A full scan rests by its number of files and by its duration, which keeps an idle app under 1% of a core. */
+/** A full scan rests by its duration, and by its files while the watcher covers them. That keeps an idle app under 1% of a core. */
 const SCAN_REST = { minMs: 1000, maxMs: 120_000, msPerFile: 30, idleFactor: 200, promptedFactor: 10 };
 
 const WATCH_DELAY = { msPerFile: 1, maxMs: 2000 };
@@ -44,6 +44,7 @@ export class SourceTracker {
   #scan: Scan;
   #lastScan = { endedAt: 0, tookMs: 0 };
   #isScanWanted = false;
+  #hasWatchFailed = false;
   #sourceIdentities: string;
   /** Newest first, as of the last scan or event. */
   #recent: FoundFile[] = [];
@@ -75,7 +76,10 @@ export class SourceTracker {
     this.#watcher = new RootWatcher({
       onFileEvent: (path) => this.#lookAt([path]),
       onTreeEvent: () => this.requestScan(),
-      onFailure: (message) => this.#report({ type: 'watchFailure', message }),
+      onFailure: (message) => {
+        this.#hasWatchFailed = true;
+        this.#report({ type: 'watchFailure', message });
+      },
     });
     this.#watcher.follow([...this.#scan.roots.keys()]);
   }
@@ -108,9 +112,10 @@ export class SourceTracker {
   #isScanDue(): boolean {
     const { endedAt, tookMs } = this.#lastScan;
     const { minMs, maxMs, msPerFile, idleFactor, promptedFactor } = SCAN_REST;
+    const watchedFiles = this.#hasWatchFailed ? 0 : this.#scan.files.size;
     const restMs = this.#isScanWanted
       ? tookMs * promptedFactor
-      : Math.max(minMs, this.#scan.files.size * msPerFile, tookMs * idleFactor);
+      : Math.max(minMs, watchedFiles * msPerFile, tookMs * idleFactor);
     return performance.now() - endedAt >= Math.min(restMs, maxMs);
   }
 
