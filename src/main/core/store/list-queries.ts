@@ -15,8 +15,8 @@ type PageRequest = ServiceRequest<'listRecords'>;
 
 /** Up to here a top-N query is faster than sorting everything once. */
 const SHALLOW_ROWS = 2000;
-/** How many of the newest records a search tries before it waits for all of its matches. */
-const PROBED_ROWS = 20_000;
+/** How many of the newest records a search tries, step by step, before it waits for all of its matches. */
+const PROBED_ROWS = [2000, 20_000];
 /** Their start is estimated from every so many records, since a top-N of them all would sort the whole index. */
 const PROBE_STRIDE = 10;
 
@@ -27,14 +27,14 @@ async function topSequences(context: QueryContext, where: Sql, { sort, offset, l
 }
 
 /** A common word fills the first page from the newest records alone, long before the search is through. */
-async function probeNewest(context: QueryContext, request: PageRequest) {
+async function probeNewest(context: QueryContext, request: PageRequest, rows: number) {
   const { scope } = request;
   const withoutSearch = await context.where(scope, (term) => !isSearch(term));
   const { since } = await context.one<{ since: number | null }>(sql`
     SELECT min(time_ms) AS since
     FROM (
       SELECT time_ms FROM records WHERE ${withoutSearch} AND seq % ${PROBE_STRIDE} = 0
-      ORDER BY time_ms DESC LIMIT ${PROBED_ROWS / PROBE_STRIDE}
+      ORDER BY time_ms DESC LIMIT ${rows / PROBE_STRIDE}
     )`);
   if (since === null) return undefined;
   const filter = filterSql(requireTerms(scope.filter), scope.asOf.time);
@@ -55,8 +55,11 @@ async function pageSequences(context: QueryContext, request: PageRequest): Promi
     return rows.map(({ seq }) => seq);
   }
   const mayProbe = sort.key === 'time' && sort.descending && context.isSearchPending(scope);
-  const probed = mayProbe ? await probeNewest(context, request) : undefined;
-  return probed ?? topSequences(context, await context.where(scope), request);
+  for (const rows of mayProbe ? PROBED_ROWS : []) {
+    const probed = await probeNewest(context, request, rows);
+    if (probed) return probed;
+  }
+  return topSequences(context, await context.where(scope), request);
 }
 
 /** Finds the page on the narrow columns first, and reads the wide ones for its rows alone. */
