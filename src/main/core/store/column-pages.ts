@@ -1,5 +1,5 @@
-// One column of a Parquet row group, put straight into bytes. This is the hottest loop of indexing, and a general
-// writer, which makes an array for each value, takes longer than parsing the logs.
+// One column of a Parquet row group, put straight into bytes. This is the hottest loop of indexing, and the
+// library's own writer makes an encoder and an array for each value.
 import type { SchemaElement } from 'hyparquet-writer';
 
 /** Also the limit of a dictionary's indexes, which have 16 bits. */
