@@ -2,7 +2,7 @@ import react from '@vitejs/plugin-react';
 import { defineConfig } from 'electron-vite';
 import { alias } from './aliases.ts';
 
-/** Libraries are bundled, since loading them file by file doubles the time to start. Their notices go along. */
+/** Libraries are bundled, since loading them file by file slows every start. Their notices go along. */
 const license = { fileName: 'third-party-licenses.md' };
 
 export default defineConfig({

@@ -19,7 +19,7 @@ interface OpenFile<Row> {
 /** Writer and DuckDB each hold a whole group in memory. */
 const MAX_GROUP_BYTES = 4 * 2 ** 20;
 
-/** Empty pages from finished batches. The garbage collector takes hundreds of megabytes to notice dropped ones. */
+/** Empty pages from finished batches. New ones would cost every commit of a live tail two megabytes of buffers. */
 const sparePages = new WeakMap<object, ColumnPages>();
 
 function pagesFor<Row>(column: Column<Row>): ColumnPages {

@@ -6,8 +6,6 @@ import { sql } from './sql.ts';
 
 const ROWS_AT_ONCE = 2048;
 const HEAVY_BYTES = 32 * 2 ** 20;
-/** Shorter rows add up to half of that at most, and leaving them out makes the look for heavy stretches quick. */
-const LONG_ROW_BYTES = HEAVY_BYTES / ROWS_AT_ONCE / 2;
 
 export const hasLongRows = (batch: BatchFile | undefined) =>
   (batch?.longestRowBytes ?? 0) * ROWS_AT_ONCE > HEAVY_BYTES;
@@ -17,7 +15,7 @@ export async function closeOffHeavyRows(database: Database, sequence: number): P
   const heavy = await database.all(sql`
     SELECT seq // ${ROWS_AT_ONCE} AS stretch
     FROM (SELECT seq, line_length FROM records UNION ALL SELECT seq, line_length FROM copies)
-    WHERE seq > ${sequence} AND line_length > ${LONG_ROW_BYTES}
+    WHERE seq > ${sequence}
     GROUP BY stretch HAVING sum(line_length) > ${HEAVY_BYTES}`);
   if (heavy.length === 0) return false;
   // A checkpoint would otherwise join small row groups again. Other indexes need that, to stay compact.

@@ -14,7 +14,7 @@ const PLAIN_TEXT = /^[\w .,:/"[\]-]*$/;
 
 /**
  * Numbers and plain text are written in place, and all other text is bound, so that no value can become SQL.
- * DuckDB plans a statement with bound values twice, and then tends to run it on one thread.
+ * DuckDB plans a statement with bound values twice.
  */
 export function sql(texts: TemplateStringsArray, ...parts: (Sql | string | number)[]): Sql {
   const pieces = parts.map((part) => {

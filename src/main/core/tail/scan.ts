@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import type { Problem, Source } from '@shared/contract/status.ts';
 import { causeOf, errorCode, isMissing } from './causes.ts';
 import { hasLogName, isWithin } from './paths.ts';
-import { stampOf, type Stamp } from './stamp.ts';
+import { stampOf, statsOf, type Stamp } from './stamp.ts';
 
 export type SourcePath = Pick<Source, 'path' | 'isDefault'>;
 
@@ -28,14 +28,6 @@ export interface Scan {
 /** For each source, the device on which its files were last seen. */
 export type Devices = Map<string, number>;
 
-function isLink(path: string): boolean {
-  try {
-    return lstatSync(path).isSymbolicLink();
-  } catch {
-    return false;
-  }
-}
-
 class Scanner {
   readonly scan: Scan = { sources: [], roots: new Map(), files: new Map(), problems: [], blindSpots: [] };
   readonly #visited = new Set<string>();
@@ -45,7 +37,7 @@ class Scanner {
       this.#visitRoot(path, lastDevice);
       return 'ok';
     } catch (error) {
-      if (isDefault && isMissing(error) && !isLink(path)) return 'absent';
+      if (isDefault && isMissing(error) && !statsOf(path, lstatSync)?.isSymbolicLink()) return 'absent';
       this.#report(path, causeOf(error));
       return 'unreachable';
     }

@@ -15,3 +15,12 @@ export const isSameFile = (a: Stamp, b: Stamp) => a.dev === b.dev && a.ino === b
 
 export const isSameStamp = (a: Stamp, b: Stamp) =>
   isSameFile(a, b) && a.size === b.size && a.mtimeMs === b.mtimeMs && a.ctimeMs === b.ctimeMs;
+
+/** Undefined for a path that cannot be looked at, for whatever reason. */
+export function statsOf(path: string, look: (path: string) => Stats): Stats | undefined {
+  try {
+    return look(path);
+  } catch {
+    return undefined;
+  }
+}

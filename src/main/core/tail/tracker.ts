@@ -1,8 +1,8 @@
-// Synchronous on purpose: this runs in a thread of its own, and a `stat` costs a tenth of an asynchronous one.
-import { lstatSync, statSync, type Stats } from 'node:fs';
+// Synchronous on purpose: this runs in a thread of its own, where waiting does not stall the window.
+import { lstatSync, statSync } from 'node:fs';
 import { hasLogName, isWithin } from './paths.ts';
 import { scanSources, type Devices, type FoundFile, type Scan, type SourcePath } from './scan.ts';
-import { stampOf } from './stamp.ts';
+import { stampOf, statsOf } from './stamp.ts';
 import { RootWatcher } from './watcher.ts';
 
 export type Finding =
@@ -27,14 +27,6 @@ const SWEEPS = [
 const SCAN_REST = { minMs: 1000, maxMs: 120_000, msPerFile: 30, idleFactor: 200, promptedFactor: 10 };
 
 const WATCH_DELAY = { msPerFile: 1, maxMs: 2000 };
-
-function statsOf(path: string, look: (path: string) => Stats): Stats | undefined {
-  try {
-    return look(path);
-  } catch {
-    return undefined;
-  }
-}
 
 /** Keeps looking at the files of some sources, prompted by a watcher and backed up by `stat` sweeps. */
 export class SourceTracker {
