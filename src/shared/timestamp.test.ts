@@ -1,3 +1,4 @@
+import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { parseTimestamp } from './timestamp.ts';
 
@@ -26,6 +27,18 @@ test.each([
   '2026-02-30',
   '2026-13-01',
   '2026-09-15T24:00Z',
+  '2026-09-15T24:00:00Z',
+  '2026-09-15T12:60:00Z',
+  '2026-02-30T12:00:00Z',
   '1789473600',
   '0001-01-01T00:00:00',
 ])('refuses "%s"', (text) => expect(parseTimestamp(text, 'utc')).toBeUndefined());
+
+test('any time in UTC reads as it was written', () => {
+  const date = fc.date({ min: new Date('1000-01-01'), max: new Date('9999-12-31'), noInvalidDate: true });
+  const property = fc.property(date, fc.nat(9999), (written, ticks) => {
+    const text = written.toISOString().replace('Z', `${String(ticks).padStart(4, '0')}Z`);
+    expect(parseTimestamp(text, 'local')).toEqual({ epochMs: written.getTime(), nanos: ticks * 100 });
+  });
+  fc.assert(property, { seed: 1 });
+});

@@ -9,17 +9,23 @@ const TIMESTAMP =
   /^(\d{4})-(\d\d)-(\d\d)(?:[T ](\d\d):(\d\d)(?::(\d\d)(?:[.,](\d+))?)? ?(Z|UTC|[+-]\d\d(?::?[0-5]\d)?)?)?$/i;
 
 const ZERO = '0'.charCodeAt(0);
-const MINUTE_LENGTH = '2026-09-15T12:00'.length;
-const UTC_SECONDS = /^.{10}T\d\d:\d\d:([0-5]\d)(?:\.(\d+))?Z$/;
-let lastMinute: { text: string; start?: Instant } = { text: '' };
+const IN_UTC = /^.{10}T(?:[01]\d|2[0-3]):[0-5]\d:[0-5]\d(?:\.\d+)?Z$/;
+/** Where the parts of such a time begin. */
+const [HOUR, MINUTE, SECOND, FRACTION] = [11, 14, 17, 20];
+let lastDay: { text: string; start?: Instant } = { text: '' };
 
-function within(secondStartMs: number, fractionDigits = ''): Instant {
-  let fraction = 0;
-  for (let place = 0; place < 9; place++) {
-    fraction = fraction * 10 + (place < fractionDigits.length ? fractionDigits.charCodeAt(place) - ZERO : 0);
-  }
-  return { epochMs: secondStartMs + Math.floor(fraction / 1e6), nanos: fraction % 1e6 };
+/** The number that so many digits make, with zeros for those from `end` on. */
+function digitsAt(text: string, start: number, count: number, end = text.length): number {
+  let number = 0;
+  for (let at = start; at < start + count; at++)
+    number = number * 10 + (at < end ? text.charCodeAt(at) - ZERO : 0);
+  return number;
 }
+
+const within = (secondStartMs: number, nanos: number): Instant => ({
+  epochMs: secondStartMs + Math.floor(nanos / 1e6),
+  nanos: nanos % 1e6,
+});
 
 function offsetMs(zone: string): number {
   if (!/^[+-]/.test(zone)) return 0;
@@ -32,12 +38,13 @@ function offsetMs(zone: string): number {
  * fraction digits, takes 30 February for March, and guesses at text such as `01/02/2026`.
  */
 export function parseTimestamp(text: string, defaultZone: 'utc' | 'local'): Instant | undefined {
-  const minute = text.slice(0, MINUTE_LENGTH);
-  const rest = UTC_SECONDS.exec(text);
-  if (!rest) return parseInFull(text, defaultZone);
-  // A log's records come by the million, and mostly in the same minute as the one before.
-  if (minute !== lastMinute.text) lastMinute = { text: minute, start: parseInFull(`${minute}Z`, 'utc') };
-  return lastMinute.start && within(lastMinute.start.epochMs + Number(rest[1]) * 1000, rest[2]);
+  if (!IN_UTC.test(text)) return parseInFull(text, defaultZone);
+  // A log's records come by the million, and mostly on the same day as the one before.
+  const day = text.slice(0, HOUR - 1);
+  if (day !== lastDay.text) lastDay = { text: day, start: parseInFull(day, 'utc') };
+  const seconds = (digitsAt(text, HOUR, 2) * 60 + digitsAt(text, MINUTE, 2)) * 60 + digitsAt(text, SECOND, 2);
+  const nanos = digitsAt(text, FRACTION, 9, text.length - 'Z'.length);
+  return lastDay.start && within(lastDay.start.epochMs + seconds * 1000, nanos);
 }
 
 function parseInFull(text: string, defaultZone: 'utc' | 'local'): Instant | undefined {
@@ -55,5 +62,5 @@ function parseInFull(text: string, defaultZone: 'utc' | 'local'): Instant | unde
     zone === undefined && defaultZone === 'local'
       ? new Date(year, month, day, hour, minute, second).getTime()
       : Date.UTC(year, month, day, hour, minute, second) - offsetMs(zone ?? 'Z');
-  return within(wholeSeconds, match[7]);
+  return within(wholeSeconds, digitsAt(match[7] ?? '', 0, 9));
 }

@@ -28,7 +28,7 @@ export interface Entry {
   title: string | null;
   /** Searchable text that repeats from record to record. */
   names: string[];
-  /** All other searchable text, apart from arguments, response and error message. */
+  /** All other searchable text, apart from tool, arguments, response and error message. */
   texts: string[];
   /** All its text is known to be ASCII, with no control characters but the common ones such as a line feed. */
   isPlain: boolean;

@@ -6,28 +6,6 @@ import type { Format } from './format.ts';
 import { readJsonLine, type JsonLine, type JsonObject } from './json-line.ts';
 import { findEnvelopeError } from './soft-error.ts';
 
-const NAME_FIELDS = new Set([
-  'serverName',
-  'serverVersion',
-  'instanceId',
-  'toolName',
-  'sessionId',
-  'userId',
-  'clientName',
-  'clientVersion',
-  'protocolVersion',
-  'origin',
-]);
-/** Either not text to a reader, or searched by itself. */
-const SEPARATE_FIELDS = new Set(['timestamp', 'recordType', 'arguments', 'response', 'errorMessage']);
-
-const FIELD_TYPES = Object.entries({
-  durationMs: 'number',
-  responseLength: 'number',
-  success: 'boolean',
-  isErrorResult: 'boolean',
-});
-
 /** Writers in other languages log ids as numbers and responses as objects, which loses nothing as text. */
 function asText(value: unknown): string | null {
   if (value === undefined || value === null) return null;
@@ -35,6 +13,11 @@ function asText(value: unknown): string | null {
 }
 
 const asNumber = (value: unknown) => (typeof value === 'number' && Number.isFinite(value) ? value : null);
+
+const typeFault = (field: string, value: unknown, type: 'number' | 'boolean') =>
+  value === undefined || value === null || typeof value === type
+    ? undefined
+    : `${field} must be a ${type}, but is ${shown(value)}.`;
 
 function findFault(record: JsonObject): string | undefined {
   const { schemaVersion = SCHEMA_VERSION, recordType, serverName } = record;
@@ -48,13 +31,12 @@ function findFault(record: JsonObject): string | undefined {
     return `recordType ${shown(recordType)} is unknown. It must be "tool_call" or "feedback".`;
   }
   if (serverName === undefined || serverName === null) return 'The record has no serverName.';
-  for (const [field, type] of FIELD_TYPES) {
-    const value = record[field];
-    if (value !== undefined && value !== null && typeof value !== type) {
-      return `${field} must be a ${type}, but is ${shown(value)}.`;
-    }
-  }
-  return undefined;
+  return (
+    typeFault('durationMs', record.durationMs, 'number') ??
+    typeFault('responseLength', record.responseLength, 'number') ??
+    typeFault('success', record.success, 'boolean') ??
+    typeFault('isErrorResult', record.isErrorResult, 'boolean')
+  );
 }
 
 function outcomeOf(call: JsonObject): Entry['outcome'] {
@@ -70,6 +52,41 @@ function collectStrings(value: unknown, into: string[]) {
     for (const part of Object.values(value)) collectStrings(part, into);
 }
 
+function searchableTextOf(record: JsonObject, isCall: boolean): Pick<Entry, 'names' | 'texts'> {
+  const names: string[] = [];
+  const texts: string[] = [];
+  for (const field in record) {
+    const value = record[field];
+    if (typeof value !== 'string' && typeof value !== 'object') continue;
+    switch (field) {
+      // Either not text to a reader, or searched by itself.
+      case 'timestamp':
+      case 'recordType':
+      case 'arguments':
+      case 'response':
+      case 'errorMessage':
+        break;
+      case 'toolName':
+        if (!isCall) collectStrings(value, texts);
+        break;
+      case 'serverName':
+      case 'serverVersion':
+      case 'instanceId':
+      case 'sessionId':
+      case 'userId':
+      case 'clientName':
+      case 'clientVersion':
+      case 'protocolVersion':
+      case 'origin':
+        collectStrings(value, names);
+        break;
+      default:
+        collectStrings(value, texts);
+    }
+  }
+  return { names, texts };
+}
+
 export function readVersion1(line: JsonLine): Entry | LineProblem {
   const record = line.value;
   const fault = findFault(record);
@@ -77,19 +94,12 @@ export function readVersion1(line: JsonLine): Entry | LineProblem {
   const time = instantOf(record.timestamp);
   if (!time) return badTimestamp(record.timestamp);
 
-  const names: string[] = [];
-  const texts: string[] = [];
-  for (const field in record) {
-    const value = record[field];
-    if (value === null || (typeof value !== 'string' && typeof value !== 'object')) continue;
-    if (NAME_FIELDS.has(field)) collectStrings(value, names);
-    else if (!SEPARATE_FIELDS.has(field)) collectStrings(value, texts);
-  }
+  const isCall = record.recordType === 'tool_call';
+  const { names, texts } = searchableTextOf(record, isCall);
   const loggedError = asText(record.errorMessage);
   // An error result's message may be a whole envelope, of which a list and a group want the one sentence.
   const envelopeError = loggedError === null ? undefined : findEnvelopeError(loggedError);
   if (envelopeError !== undefined && loggedError !== record.response) collectStrings(loggedError, texts);
-  const isCall = record.recordType === 'tool_call';
   return {
     kind: isCall ? 'call' : 'feedback',
     time,

@@ -13,7 +13,7 @@ export interface BatchFile {
 
 interface OpenFile<Row> {
   file: ParquetFile;
-  columns: (NamedColumn & Pick<Column<Row>, 'value'> & { column: Column<Row> })[];
+  columns: (NamedColumn & Pick<Column<Row>, 'value' | 'clean'> & { column: Column<Row> })[];
 }
 
 /** Writer and DuckDB each hold a whole group in memory. */
@@ -46,9 +46,15 @@ export class BatchWriter<Row> {
     // Counted first, since half a row spoils the batch, and the count tells whoever catches the error.
     batch.rows++;
     let bytes = 0;
-    for (const { value, pages } of (this.#open ??= this.#openFile()).columns) {
+    const isPlain = this.#table.isPlain?.(row) ?? false;
+    for (const { value, clean, pages } of (this.#open ??= this.#openFile()).columns) {
       const cell = value(row);
-      if (cell !== null) bytes += pages.add(group.rows, cell);
+      if (cell === null) continue;
+      bytes += pages.add(
+        group.rows,
+        !isPlain && clean && typeof cell === 'string' ? clean(cell) : cell,
+        isPlain,
+      );
     }
     batch.bytes += bytes;
     batch.longestRowBytes = Math.max(batch.longestRowBytes, bytes);
@@ -72,6 +78,7 @@ export class BatchWriter<Row> {
     const columns = this.#table.columns.map((column) => ({
       name: column.name,
       value: column.value,
+      clean: column.clean,
       column,
       pages: pagesFor(column),
     }));

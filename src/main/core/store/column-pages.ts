@@ -22,7 +22,7 @@ export interface Page {
 export interface ColumnPages {
   readonly element: Required<Pick<SchemaElement, 'type'>> & Pick<SchemaElement, 'converted_type'>;
   /** Returns the value's size in bytes. Rows that get no value are NULL. */
-  add(row: number, value: string | number): number;
+  add(row: number, value: string | number, isAscii: boolean): number;
   /** The pages are valid until the next value, which begins another group. */
   take(rows: number): Page[];
 }
@@ -83,10 +83,10 @@ export class TextPages implements ColumnPages {
   #last: string | undefined;
   #lastBytes = 0;
 
-  add(row: number, text: string) {
+  add(row: number, text: string, isAscii: boolean) {
     if (text !== this.#last) {
       this.#last = text;
-      this.#lastBytes = this.#copyShortAscii(text) ? text.length : this.#encode(text);
+      this.#lastBytes = this.#copyShortAscii(text) ? text.length : this.#encode(text, isAscii);
       this.#dictionary.writeUInt32LE(this.#lastBytes, this.#filled);
       this.#filled += LENGTH_BYTES + this.#lastBytes;
       this.#entries++;
@@ -131,8 +131,8 @@ export class TextPages implements ColumnPages {
     return true;
   }
 
-  #encode(text: string): number {
+  #encode(text: string, isAscii: boolean): number {
     const start = this.#makeRoom(text.length * MAX_BYTES_PER_CHARACTER);
-    return this.#dictionary.write(text, start);
+    return this.#dictionary.write(text, start, isAscii ? 'latin1' : 'utf8');
   }
 }

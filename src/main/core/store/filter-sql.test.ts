@@ -186,6 +186,12 @@ test('a word ignores letter case in a name exactly as it does in a response', as
   }
 });
 
+test('a word finds a report by a toolName that is not its related tool', async () => {
+  const records = [report({ relatedTool: 'read_page', toolName: 'give_feedback' }), report(), call()];
+  const { count } = await openViewer([logFolder({ 'a.jsonl': jsonl(...records) })]);
+  expect(await count('give_feed')).toBe(1);
+});
+
 test('words and soft-error rules find a response of any length', async () => {
   const lengths = [10, 5461, 5462, 20_000];
   const records = lengths.map((length) =>

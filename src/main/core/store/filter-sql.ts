@@ -40,13 +40,16 @@ export const contains = (column: Sql, text: string) =>
   sql`regexp_matches(${column}, ${searchable(text)}, 'il')`;
 
 /** Ten times as fast to search as with a pattern. The two letters are those on which `lower` and a pattern disagree. */
-const FOLDED_NAMES = sql`lower(replace(replace(names, 'ſ', 's'), 'İ', 'ı'))`;
+const folded = (column: Sql) => sql`lower(replace(replace(${column}, 'ſ', 's'), 'İ', 'ı'))`;
 
+const NAME_COLUMNS = [sql`names`, sql`tool`];
 const PROSE_COLUMNS = [sql`error_message`, sql`other_text`, sql`short_response`, sql`long_response`];
 
 function containsWord(word: string): Sql {
   return anyOf([
-    isPlainName([word]) ? sql`contains(${FOLDED_NAMES}, ${word.toLowerCase()})` : contains(sql`names`, word),
+    ...NAME_COLUMNS.map((column) =>
+      isPlainName([word]) ? sql`contains(${folded(column)}, ${word.toLowerCase()})` : contains(column, word),
+    ),
     ...PROSE_COLUMNS.map((column) => contains(column, word)),
     // The plain search is much faster, and leaves the exact one few rows to look at.
     sql`CASE WHEN ${contains(sql`arguments`, word)}

@@ -74,14 +74,13 @@ function* statementsOf(change: Change, { sequence, rules }: LoadState): Generato
 
 /** Rows and offsets go in together, so that a kill neither doubles nor loses a record. */
 export async function commitChange(database: Database, change: Change, state: LoadState) {
-  try {
-    await database.transaction([...statementsOf(change, state), ...copyStatements(change, state)], {
-      isBulk: (change.records?.bytes ?? 0) > BULK_BYTES,
-    });
-  } finally {
-    for (const batch of [change.records, change.copies, change.problems])
-      if (batch?.rows) await rm(batch.path, { force: true });
-  }
+  await database.transaction([...statementsOf(change, state), ...copyStatements(change, state)], {
+    isBulk: (change.records?.bytes ?? 0) > BULK_BYTES,
+  });
+}
+
+export async function removeBatchFiles({ records, copies, problems }: Change) {
+  for (const batch of [records, copies, problems]) if (batch?.rows) await rm(batch.path, { force: true });
 }
 
 export async function loadProgress(database: Database) {

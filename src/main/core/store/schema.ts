@@ -4,12 +4,14 @@ import { DERIVED_DEFINITIONS } from './derived-columns.ts';
 import { flattenArguments, joinValues, searchable, type Cleaner } from './search-text.ts';
 
 /** Raise it with any change to these tables or to what a line becomes. An index of another version is rebuilt. */
-export const INDEX_VERSION = 6;
+export const INDEX_VERSION = 7;
 
 export interface Column<Row> {
   name: string;
   type: 'BIGINT' | 'UINTEGER' | 'DOUBLE' | 'VARCHAR';
   value: (row: Row) => string | number | null;
+  /** Applied to its text, unless the row is plain. */
+  clean?: Cleaner;
   /** Text that may be too long for DuckDB's default compression, which then leaves it as large as in the logs. */
   isLong?: boolean;
 }
@@ -17,6 +19,8 @@ export interface Column<Row> {
 export interface Table<Row> {
   name: string;
   columns: Column<Row>[];
+  /** Whether all the row's text is known to be ASCII that needs no cleaning. */
+  isPlain?: (row: Row) => boolean;
 }
 
 interface LineInFile {
@@ -50,10 +54,8 @@ const cleanerOf = ({ isPlain }: Entry) => (isPlain ? asItIs : searchable);
 const text = (name: string, value: (row: RecordInput) => string | null): Column<RecordInput> => ({
   name,
   type: 'VARCHAR',
-  value(row) {
-    const found = value(row);
-    return found && cleanerOf(row.entry)(found);
-  },
+  value,
+  clean: searchable,
 });
 
 /**
@@ -69,6 +71,7 @@ const PLACE: Column<LineInFile>[] = [
 
 export const RECORDS: Table<RecordInput> = {
   name: 'records',
+  isPlain: ({ entry }) => entry.isPlain,
   columns: [
     ...PLACE,
     { name: 'line_offset', type: 'BIGINT', value: ({ line }) => line.offset },
@@ -102,7 +105,7 @@ export const RECORDS: Table<RecordInput> = {
     {
       name: 'other_text',
       type: 'VARCHAR',
-      value: ({ entry }) => joinValues(entry.texts, cleanerOf(entry)) || null,
+      value: ({ entry }) => joinValues(entry.texts, cleanerOf(entry)),
       isLong: true,
     },
     { ...text('intent', ({ entry }) => entry.intent), isLong: true },

@@ -21,7 +21,11 @@ export const searchable = (text: string) =>
 export type Cleaner = (text: string) => string;
 
 /** No search word can match across two of the values. */
-export const joinValues = (values: string[], clean: Cleaner) => values.map(clean).join(BEFORE_STRING);
+export function joinValues(values: string[], clean: Cleaner): string | null {
+  let text: string | null = null;
+  for (const value of values) text = text === null ? clean(value) : text + BEFORE_STRING + clean(value);
+  return text;
+}
 
 /**
  * Paths repeat for every value below them, so a crafted line could grow without bound. Past this many characters
@@ -45,11 +49,11 @@ export function flattenArguments(root: unknown, clean: Cleaner): string | null {
     } else if (typeof value !== 'object' || value === null || value instanceof LosslessNumber) {
       addLeaf(path, BEFORE_LITERAL, String(value));
     } else {
-      const members = Object.entries(value);
+      const keys = Object.keys(value);
       const isArray = Array.isArray(value);
-      if (members.length === 0 && path !== '') addLeaf(path, BEFORE_LITERAL, isArray ? '[]' : '{}');
+      if (keys.length === 0 && path !== '') addLeaf(path, BEFORE_LITERAL, isArray ? '[]' : '{}');
       const prefix = isArray ? path + BEFORE_INDEX : path && `${path}.`;
-      for (const [key, member] of members) visit(member, prefix + clean(key));
+      for (const key of keys) visit((value as Record<string, unknown>)[key], prefix + clean(key));
     }
   };
   visit(root, '');

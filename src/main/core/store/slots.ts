@@ -23,6 +23,10 @@ const SETTINGS = {
   memory_limit: '448MB',
   // An automatic checkpoint stalls a live tail for up to a second, so ours come when it is idle.
   checkpoint_threshold: '256MB',
+  // Each row group is written as soon as it is full, so that the next one takes over its memory.
+  write_buffer_row_group_count: '1',
+  // Threads that read ahead suit remote files. With local ones they only fill fresh memory.
+  async_threads: '0',
 };
 /** Small enough that a batch spans several groups, which are then compressed in parallel as they load. */
 const ROW_GROUP_SIZE = 16_384;

@@ -6,8 +6,8 @@ import { Database, type IndexDamagedError } from './database.ts';
 import { deriveAgain } from './derived-columns.ts';
 import type { FileState } from './file-state.ts';
 import { mirrorDecisions, type StandingDecision } from './item-status.ts';
-import { commitChange, loadProgress, type Change } from './loader.ts';
-import { closeOffHeavyRows, hasLongRows } from './long-rows.ts';
+import { commitChange, loadProgress, removeBatchFiles, type Change } from './loader.ts';
+import { beforeStretchOf, closeOffHeavyRows, hasLongRows } from './long-rows.ts';
 import { QueryContext, type QuerySource } from './query-context.ts';
 import { ScratchTables } from './scratch-tables.ts';
 import { takeSlot, type Slot } from './slots.ts';
@@ -55,7 +55,7 @@ export class Store implements QuerySource {
       store.sequence = sequence;
       store.rules = rules;
       await store.database.all(mirrorDecisions([]));
-      await store.#closeOffHeavyRows();
+      await store.#closeOffHeavyRows(0);
     } catch (error) {
       await store.close();
       if (store.#damage) return Store.open(folder, onDamage);
@@ -73,26 +73,9 @@ export class Store implements QuerySource {
     return this.#damage !== undefined;
   }
 
+  /** The batch files go in any case. The next commit need not wait for that. */
   commit(change: Change): Promise<void> {
-    return this.#commits(async () => {
-      clearTimeout(this.#checkpointTimer);
-      await commitChange(this.database, change, this);
-      for (const { path } of change.dropped) this.files.delete(path);
-      for (const file of change.files) this.files.set(file.path, file);
-      const { sequence } = this;
-      const { records, copies } = change;
-      this.sequence += (records?.rows ?? 0) + (copies?.rows ?? 0);
-      if (change.dropped.length > 0 || change.withdrawn.length > 0) this.revision++;
-      this.#checkpointWhenIdle((records?.bytes ?? 0) + (copies?.bytes ?? 0));
-      if (
-        change.dropped.some(isConverted) ||
-        (copies?.rows && (await hasRewrites(this.database, sequence)))
-      ) {
-        this.rewrites++;
-        this.revision++;
-      }
-      if ([records, copies].some(hasLongRows)) await this.#closeOffHeavyRows();
-    });
+    return this.#commits(() => this.#apply(change)).finally(() => removeBatchFiles(change));
   }
 
   /** The patterns must be valid, since every later commit runs them. */
@@ -128,8 +111,27 @@ export class Store implements QuerySource {
     await this.#slot.release({ discard: this.#damage !== undefined });
   }
 
-  async #closeOffHeavyRows() {
-    if (await closeOffHeavyRows(this.database, this.#closedOffAt)) this.#closedOffAt = this.sequence;
+  async #apply(change: Change) {
+    clearTimeout(this.#checkpointTimer);
+    await commitChange(this.database, change, this);
+    for (const { path } of change.dropped) this.files.delete(path);
+    for (const file of change.files) this.files.set(file.path, file);
+    const { sequence } = this;
+    const { records, copies } = change;
+    this.sequence += (records?.rows ?? 0) + (copies?.rows ?? 0);
+    if (change.dropped.length > 0 || change.withdrawn.length > 0) this.revision++;
+    this.#checkpointWhenIdle((records?.bytes ?? 0) + (copies?.bytes ?? 0));
+    if (change.dropped.some(isConverted) || (copies?.rows && (await hasRewrites(this.database, sequence)))) {
+      this.rewrites++;
+      this.revision++;
+    }
+    if ([records, copies].some(hasLongRows)) await this.#closeOffHeavyRows(sequence);
+  }
+
+  /** Looks at the stretches that have rows after the sequence number. */
+  async #closeOffHeavyRows(sequence: number) {
+    const after = Math.max(this.#closedOffAt, beforeStretchOf(sequence));
+    if (await closeOffHeavyRows(this.database, after)) this.#closedOffAt = this.sequence;
   }
 
   #checkpointWhenIdle(loadedBytes: number) {

@@ -1,4 +1,4 @@
-import { checksumOf, type Extent, type Position } from './lines.ts';
+import { checksumOf, readLines, START, type Extent, type Position } from './lines.ts';
 import { isSameFile, isSameStamp, type Stamp } from './stamp.ts';
 
 /** How far a file has been read, with the means to tell whether what was read still stands. */
@@ -8,7 +8,7 @@ export interface Cursor extends Position {
   landmarks: Extent[];
 }
 
-/** Up to here, checking every byte again costs less than a millisecond. */
+/** Up to here, checking every line again costs about a millisecond. */
 const SMALL_FILE_BYTES = 2 ** 20;
 
 export const isSameExtent = (a: Extent, b: Extent) =>
@@ -21,15 +21,14 @@ export const isIntact = (fd: number, { offset, length, checksum }: Extent) =>
 
 /**
  * Whether reading may go on from the cursor. A large file that has only grown is trusted on its
- * landmarks; any other change has all its bytes compared, so that `touch` or a copy costs no new read.
+ * landmarks; any other change has all its lines compared, so that `touch` or a copy costs no new read.
  */
 export function canResume(fd: number, cursor: Cursor, now: Stamp): boolean {
   if (isSameStamp(cursor.stamp, now)) return true;
   if (now.size < cursor.offset) return false;
   const hasOnlyGrown = isSameFile(cursor.stamp, now) && now.size > cursor.stamp.size;
-  const extents =
-    hasOnlyGrown && cursor.offset > SMALL_FILE_BYTES
-      ? cursor.landmarks
-      : [{ offset: 0, length: cursor.offset, checksum: cursor.checksum }];
-  return extents.every((extent) => isIntact(fd, extent));
+  if (hasOnlyGrown && cursor.offset > SMALL_FILE_BYTES)
+    return cursor.landmarks.every((line) => isIntact(fd, line));
+  const { position } = readLines(fd, START, { size: cursor.offset, budget: Infinity }, () => undefined);
+  return position.offset === cursor.offset && position.checksum === cursor.checksum;
 }

@@ -27,7 +27,7 @@ export interface Line extends Extent {
 export interface Position {
   offset: number;
   lineNumber: number;
-  /** Of all bytes before `offset`. */
+  /** Of all lines before `offset`. */
   checksum: number;
 }
 
@@ -53,10 +53,16 @@ function* chunksOf(fd: number, start: number, end: number) {
   }
 }
 
-export function checksumOf(fd: number, start: number, end: number, checksum = 0): number {
+export function checksumOf(fd: number, start: number, end: number): number {
+  let checksum = 0;
   for (const chunk of chunksOf(fd, start, end)) checksum = crc32(chunk, checksum);
   return checksum;
 }
+
+const mix = (sum: number, value: number) => Math.imul(((sum << 5) | (sum >>> 27)) ^ value, 0x9e3779b1);
+
+/** Built from the lines' own checksums, which spares a second pass over the bytes. */
+const withLine = (sum: number, { offset, checksum }: Extent) => mix(mix(sum, offset), checksum);
 
 /** Finds the end of a line without holding it in memory. */
 function measureLine(fd: number, start: number, size: number) {
@@ -77,7 +83,7 @@ function toLine(raw: Buffer | null, offset: number, number: number, isFinished: 
   while (raw[start] === 0xef && raw[start + 1] === 0xbb && raw[start + 2] === 0xbf) start += BOM_BYTES;
   while (end > start && raw[end - 1] === CARRIAGE_RETURN) end--;
   if (end - start > MAX_LINE_BYTES) return tooLong;
-  const bytes = raw.subarray(start, end);
+  const bytes = end - start < raw.length ? raw.subarray(start, end) : raw;
   return { offset: offset + start, length: bytes.length, checksum: crc32(bytes), number, bytes, isFinished };
 }
 
@@ -97,20 +103,22 @@ export function readLines(
     const chunk = readAt(fd, offset, Math.min(CHUNK_BYTES, size - offset));
     let start = 0;
     for (let end = chunk.indexOf(LINE_FEED); end >= 0; end = chunk.indexOf(LINE_FEED, start)) {
-      onLine(toLine(chunk.subarray(start, end), offset + start, lineNumber++, true));
+      const line = toLine(chunk.subarray(start, end), offset + start, lineNumber++, true);
+      onLine(line);
+      checksum = withLine(checksum, line);
       start = end + 1;
     }
     if (start > 0) {
-      checksum = crc32(chunk.subarray(0, start), checksum);
       offset += start;
       continue;
     }
 
     const { length, isFinished } = measureLine(fd, offset, size);
     const mayFit = length <= MAX_LINE_BYTES + BOM_BYTES + 1;
-    onLine(toLine(mayFit ? readAt(fd, offset, length) : null, offset, lineNumber, isFinished));
+    const line = toLine(mayFit ? readAt(fd, offset, length) : null, offset, lineNumber, isFinished);
+    onLine(line);
     if (!isFinished) break;
-    checksum = checksumOf(fd, offset, offset + length + 1, checksum);
+    checksum = withLine(checksum, line);
     offset += length + 1;
     lineNumber++;
   }
