@@ -2,6 +2,7 @@ import { availableParallelism } from 'node:os';
 import type { DuckDBConnection, DuckDBInstance, DuckDBValue } from '@duckdb/node-api';
 import pLimit from 'p-limit';
 import { messageOf } from '../tail/causes.ts';
+import { Connections } from './connections.ts';
 import { sql, type Sql } from './sql.ts';
 
 /** The index cannot be used any more, and must be rebuilt. */
@@ -35,16 +36,15 @@ const boundValues = ({ values }: Sql) => (values.length > 0 ? values : undefined
 
 /** Runs statements on the index: a few queries at a time, each of which can be cancelled, and one writer. */
 export class Database {
-  readonly #instance: DuckDBInstance;
+  readonly #connections: Connections;
   readonly #onDamage: (error: IndexDamagedError) => void;
   readonly #queries = pLimit(CONCURRENT_QUERIES);
   readonly #writes = pLimit(1);
   readonly #closing = new AbortController();
   readonly #running = new Set<Promise<unknown>>();
-  readonly #streams = new Set<DuckDBConnection>();
 
   constructor(instance: DuckDBInstance, onDamage: (error: IndexDamagedError) => void) {
-    this.#instance = instance;
+    this.#connections = new Connections(instance);
     this.#onDamage = onDamage;
   }
 
@@ -67,7 +67,6 @@ export class Database {
   /** Yields a large result piece by piece. A slow reader holds no other query up. */
   async *stream<Row>({ text, values }: Sql, signal?: AbortSignal): AsyncGenerator<Row[]> {
     const connection = await this.#connect();
-    this.#streams.add(connection);
     try {
       const result = await this.#guarded(connection, signal, () => connection.stream(text, values));
       const names = result.columnNames();
@@ -77,11 +76,11 @@ export class Database {
         yield toRows<Row>(names, chunk.getRows());
       }
     } finally {
-      if (this.#streams.delete(connection)) connection.closeSync();
+      this.#connections.discard(connection);
     }
   }
 
-  /** All statements take effect, or none: closing a connection rolls its transaction back. */
+  /** All statements take effect, or none: a failed connection is discarded with its transaction. */
   transaction(statements: Sql[], { isBulk = false } = {}): Promise<void> {
     return this.#writes(async () => {
       const run = (all: Sql[]) =>
@@ -106,21 +105,12 @@ export class Database {
   async close(reason = new Error('These sources were closed.')) {
     this.#closing.abort(reason);
     await Promise.allSettled(this.#running);
-    for (const connection of this.#streams) connection.closeSync();
-    this.#streams.clear();
-    this.#instance.closeSync();
+    this.#connections.close();
   }
 
   #connect(): Promise<DuckDBConnection> {
     this.#closing.signal.throwIfAborted();
-    return this.#tracked(async () => {
-      const connection = await this.#instance.connect();
-      await connection.run('USE logs').catch((error: unknown) => {
-        connection.closeSync();
-        throw error;
-      });
-      return connection;
-    });
+    return this.#tracked(() => this.#connections.take());
   }
 
   #connected<Result>(
@@ -131,9 +121,12 @@ export class Database {
     return this.#tracked(async () => {
       const connection = await this.#connect();
       try {
-        return await this.#guarded(connection, signal, () => work(connection));
-      } finally {
-        connection.closeSync();
+        const result = await this.#guarded(connection, signal, () => work(connection));
+        this.#connections.giveBack(connection);
+        return result;
+      } catch (error) {
+        this.#connections.discard(connection);
+        throw error;
       }
     });
   }
