@@ -2,7 +2,7 @@
 import { lstatSync, statSync } from 'node:fs';
 import { hasLogName, isWithin } from './paths.ts';
 import { scanSources, type Devices, type FoundFile, type Scan, type SourcePath } from './scan.ts';
-import { stampOf, statsOf } from './stamp.ts';
+import { isSameStamp, stampOf, statsOf } from './stamp.ts';
 import { RootWatcher } from './watcher.ts';
 
 export type Finding =
@@ -17,9 +17,11 @@ const SOURCE_CHECK_TICKS = 5;
 /**
  * Windows and macOS may send no event while a writer holds its file open, so the files that changed last are
  * also looked at on a timer. Those beyond these bounds wait for the next full scan.
+ * The quickest sweep reports only changes, which lets the main thread sleep. The others report every file, so that
+ * a locked one is tried again.
  */
 const SWEEPS = [
-  { everyTicks: 1, maxFiles: 16, maxAgeMs: 5 * 60_000 },
+  { everyTicks: 1, maxFiles: 16, maxAgeMs: 5 * 60_000, skipsUnchanged: true },
   { everyTicks: 10, maxFiles: 32, maxAgeMs: 48 * 3_600_000 },
   { everyTicks: 50, maxFiles: 128, maxAgeMs: 48 * 3_600_000 },
 ];
@@ -84,7 +86,8 @@ export class SourceTracker {
     const sweep = SWEEPS.findLast(({ everyTicks }) => tick % everyTicks === 0);
     const since = Date.now() - (sweep?.maxAgeMs ?? 0);
     const due = this.#recent.slice(0, sweep?.maxFiles).filter(({ stamp }) => stamp.mtimeMs >= since);
-    this.#lookAt(due.map(({ path }) => path));
+    const paths = due.map(({ path }) => path);
+    this.#lookAt(paths, sweep?.skipsUnchanged);
     if (tick % SOURCE_CHECK_TICKS === 0) this.#lookAtSources();
     if (this.#isScanDue()) this.#scan = this.#scanAll();
   }
@@ -124,9 +127,14 @@ export class SourceTracker {
     return scan;
   }
 
-  #lookAt(paths: string[]) {
-    const files = paths.flatMap((path) => this.#find(path) ?? []);
-    if (files.length < paths.length) this.requestScan();
+  #lookAt(paths: string[], skipsUnchanged = false) {
+    const files: FoundFile[] = [];
+    for (const path of paths) {
+      const known = this.#scan.files.get(path);
+      const file = this.#find(path);
+      if (!file) this.requestScan();
+      else if (!(skipsUnchanged && known && isSameStamp(known.stamp, file.stamp))) files.push(file);
+    }
     if (files.length > 0) this.#report({ type: 'files', files });
   }
 
