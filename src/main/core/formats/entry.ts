@@ -9,6 +9,8 @@ export interface Entry {
   version: string | null;
   /** For a report, the tool that it is about. */
   tool: string | null;
+  /** Otherwise `tool` is a number or an object as JSON, in which no word is sought. */
+  isToolText: boolean;
   session: string | null;
   client: string | null;
   user: string | null;
@@ -30,7 +32,7 @@ export interface Entry {
   names: string[];
   /** All other searchable text, apart from tool, arguments, response and error message. */
   texts: string[];
-  /** All its text is known to be ASCII, with no control characters but the common ones such as a line feed. */
+  /** All its text is known to be ASCII, with no control characters but the common ones such as a line feed. It is stored unchecked. */
   isPlain: boolean;
 }
 

@@ -67,7 +67,7 @@ function searchableTextOf(record: JsonObject, isCall: boolean): Pick<Entry, 'nam
       case 'errorMessage':
         break;
       case 'toolName':
-        if (!isCall) collectStrings(value, texts);
+        if (!isCall || typeof value !== 'string') collectStrings(value, texts);
         break;
       case 'serverName':
       case 'serverVersion':
@@ -96,6 +96,7 @@ export function readVersion1(line: JsonLine): Entry | LineProblem {
 
   const isCall = record.recordType === 'tool_call';
   const { names, texts } = searchableTextOf(record, isCall);
+  const tool = isCall ? record.toolName : record.relatedTool;
   const loggedError = asText(record.errorMessage);
   // An error result's message may be a whole envelope, of which a list and a group want the one sentence.
   const envelopeError = loggedError === null ? undefined : findEnvelopeError(loggedError);
@@ -105,7 +106,8 @@ export function readVersion1(line: JsonLine): Entry | LineProblem {
     time,
     server: asText(record.serverName) ?? '',
     version: asText(record.serverVersion),
-    tool: asText(isCall ? record.toolName : record.relatedTool),
+    tool: asText(tool),
+    isToolText: typeof tool === 'string',
     // An explicit null means that there is no session, so it must not fall back to the process.
     session: asText(record.sessionId === undefined ? record.instanceId : record.sessionId),
     client: asText(record.clientName),
@@ -124,6 +126,7 @@ export function readVersion1(line: JsonLine): Entry | LineProblem {
     title: isCall ? null : asText(record.title),
     names,
     texts,
+    // Looked for in the whole line, so that it also finds an escape in text that is decoded twice, as an envelope is.
     isPlain: line.isAscii === true && !line.text.includes('\\u'),
   };
 }

@@ -192,6 +192,24 @@ test('a word finds a report by a toolName that is not its related tool', async (
   expect(await count('give_feed')).toBe(1);
 });
 
+test('a word is sought in the strings of a tool that is no text, and not in its keys or numbers', async () => {
+  const records = [
+    call({ toolName: 4711 }),
+    call({ toolName: { label: 'say "hi" in c:\\dir' } }),
+    report({ relatedTool: { label: 9042 } }),
+  ];
+  const { count } = await openViewer([logFolder({ 'a.jsonl': jsonl(...records) })]);
+  for (const word of ['4711', '9042', 'label']) expect(await count(word), word).toBe(0);
+  for (const filter of ['c:\\dir', '"say ""hi\"\"\"', 'tool:4711'])
+    expect(await count(filter), filter).toBe(1);
+});
+
+test('an escape inside an envelope is stored as the letter that it stands for', async () => {
+  const response = '{"diagnostics":{"status":"error","errors":[{"message":"Zu gro\\u00df \\u2717"}]}}';
+  const { count } = await openViewer([logFolder({ 'a.jsonl': jsonl(call({ response })) })]);
+  expect(await count('error:"groß ✗"')).toBe(1);
+});
+
 test('words and soft-error rules find a response of any length', async () => {
   const lengths = [10, 5461, 5462, 20_000];
   const records = lengths.map((length) =>

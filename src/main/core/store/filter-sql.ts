@@ -42,14 +42,15 @@ export const contains = (column: Sql, text: string) =>
 /** Ten times as fast to search as with a pattern. The two letters are those on which `lower` and a pattern disagree. */
 const folded = (column: Sql) => sql`lower(replace(replace(${column}, 'ſ', 's'), 'İ', 'ı'))`;
 
-const NAME_COLUMNS = [sql`names`, sql`tool`];
+const nameContains = (column: Sql, word: string) =>
+  isPlainName([word]) ? sql`contains(${folded(column)}, ${word.toLowerCase()})` : contains(column, word);
+
 const PROSE_COLUMNS = [sql`error_message`, sql`other_text`, sql`short_response`, sql`long_response`];
 
 function containsWord(word: string): Sql {
   return anyOf([
-    ...NAME_COLUMNS.map((column) =>
-      isPlainName([word]) ? sql`contains(${folded(column)}, ${word.toLowerCase()})` : contains(column, word),
-    ),
+    nameContains(sql`names`, word),
+    sql`(${nameContains(sql`tool`, word)} AND lacks_tool_text IS NULL)`,
     ...PROSE_COLUMNS.map((column) => contains(column, word)),
     // The plain search is much faster, and leaves the exact one few rows to look at.
     sql`CASE WHEN ${contains(sql`arguments`, word)}

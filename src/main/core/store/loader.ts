@@ -52,8 +52,8 @@ function* statementsOf(change: Change, { sequence, rules }: LoadState): Generato
   if (withdrawn.length > 0) yield sql`DELETE FROM records WHERE ${anyOf(withdrawn.map(isAt))}`;
   if (records?.rows) {
     const rows = batchRows(records, sequence);
-    const isPlain = change.isAllOk && rules.length === 0;
-    yield sql`INSERT INTO records BY NAME ${isPlain ? asGoneWell(rows) : withDerivedColumns(rows, rules)}`;
+    const hasGoneWell = change.isAllOk && rules.length === 0;
+    yield sql`INSERT INTO records BY NAME ${hasGoneWell ? asGoneWell(rows) : withDerivedColumns(rows, rules)}`;
   }
   if (problems?.rows) yield sql`INSERT INTO problems ${batchRows(problems, 0)}`;
   if (files.length > 0) {

@@ -10,8 +10,7 @@ const HEAVY_BYTES = 32 * 2 ** 20;
 export const hasLongRows = (batch: BatchFile | undefined) =>
   (batch?.longestRowBytes ?? 0) * ROWS_AT_ONCE > HEAVY_BYTES;
 
-/** The last sequence number of the stretch before. */
-export const beforeStretchOf = (sequence: number) => sequence - (sequence % ROWS_AT_ONCE) - 1;
+export const endOfPreviousStretch = (sequence: number) => sequence - (sequence % ROWS_AT_ONCE) - 1;
 
 /** Returns whether the rows after the sequence number held a heavy stretch, and have been closed off. */
 export async function closeOffHeavyRows(database: Database, sequence: number): Promise<boolean> {

@@ -4,7 +4,7 @@ import { DERIVED_DEFINITIONS } from './derived-columns.ts';
 import { flattenArguments, joinValues, searchable, type Cleaner } from './search-text.ts';
 
 /** Raise it with any change to these tables or to what a line becomes. An index of another version is rebuilt. */
-export const INDEX_VERSION = 7;
+export const INDEX_VERSION = 8;
 
 export interface Column<Row> {
   name: string;
@@ -85,6 +85,7 @@ export const RECORDS: Table<RecordInput> = {
     text('server', ({ entry }) => entry.server),
     text('version', ({ entry }) => entry.version),
     text('tool', ({ entry }) => entry.tool),
+    { name: 'lacks_tool_text', type: 'UINTEGER', value: ({ entry }) => (entry.isToolText ? null : 1) },
     text('session', ({ entry }) => entry.session),
     text('client', ({ entry }) => entry.client),
     text('user_id', ({ entry }) => entry.user),
@@ -96,7 +97,7 @@ export const RECORDS: Table<RecordInput> = {
     text('feedback_type', ({ entry }) => entry.feedbackType),
     text('severity', ({ entry }) => entry.severity),
     text('title', ({ entry }) => entry.title),
-    { name: 'names', type: 'VARCHAR', value: ({ entry }) => joinValues(entry.names, cleanerOf(entry)) },
+    { name: 'names', type: 'VARCHAR', value: ({ entry }) => joinValues(entry.names, cleanerOf(entry)) ?? '' },
     {
       name: 'arguments',
       type: 'VARCHAR',

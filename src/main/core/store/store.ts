@@ -7,7 +7,7 @@ import { deriveAgain } from './derived-columns.ts';
 import type { FileState } from './file-state.ts';
 import { mirrorDecisions, type StandingDecision } from './item-status.ts';
 import { commitChange, loadProgress, removeBatchFiles, type Change } from './loader.ts';
-import { beforeStretchOf, closeOffHeavyRows, hasLongRows } from './long-rows.ts';
+import { endOfPreviousStretch, closeOffHeavyRows, hasLongRows } from './long-rows.ts';
 import { QueryContext, type QuerySource } from './query-context.ts';
 import { ScratchTables } from './scratch-tables.ts';
 import { takeSlot, type Slot } from './slots.ts';
@@ -73,7 +73,7 @@ export class Store implements QuerySource {
     return this.#damage !== undefined;
   }
 
-  /** The batch files go in any case. The next commit need not wait for that. */
+  /** Removes the batch files even if it fails, and lets the next commit start meanwhile. */
   commit(change: Change): Promise<void> {
     return this.#commits(() => this.#apply(change)).finally(() => removeBatchFiles(change));
   }
@@ -130,7 +130,7 @@ export class Store implements QuerySource {
 
   /** Looks at the stretches that have rows after the sequence number. */
   async #closeOffHeavyRows(sequence: number) {
-    const after = Math.max(this.#closedOffAt, beforeStretchOf(sequence));
+    const after = Math.max(this.#closedOffAt, endOfPreviousStretch(sequence));
     if (await closeOffHeavyRows(this.database, after)) this.#closedOffAt = this.sequence;
   }
 

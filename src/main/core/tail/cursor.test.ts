@@ -39,5 +39,6 @@ test.each([
   ['two lines are swapped', 'one\ntwo\nsix\nten\n', 'one\nsix\ntwo\nten\n'],
   ['a line has moved by a byte', 'one\r\ntwo\n', 'one\ntwo\r\n'],
   ['the last line end has moved', 'one\ntwo\r\n', 'one\ntwo\nsix\n'],
+  ['a byte order mark has replaced a blank line', '\r\r\none\n', '\ufeffone\n'],
   ['a long line ends otherwise', `${LONG}a\n`, `${LONG}b\n`],
 ])('a file is read afresh when %s', (_, before, after) => expect(resumes(before, after)).toBe(false));

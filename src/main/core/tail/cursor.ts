@@ -8,7 +8,7 @@ export interface Cursor extends Position {
   landmarks: Extent[];
 }
 
-/** Up to here, checking every line again costs about a millisecond. */
+/** Up to here, checking every line again costs about a millisecond, or a few if the lines are short. */
 const SMALL_FILE_BYTES = 2 ** 20;
 
 export const isSameExtent = (a: Extent, b: Extent) =>
@@ -30,5 +30,6 @@ export function canResume(fd: number, cursor: Cursor, now: Stamp): boolean {
   if (hasOnlyGrown && cursor.offset > SMALL_FILE_BYTES)
     return cursor.landmarks.every((line) => isIntact(fd, line));
   const { position } = readLines(fd, START, { size: cursor.offset, budget: Infinity }, () => undefined);
-  return position.offset === cursor.offset && position.checksum === cursor.checksum;
+  const { offset, lineNumber, checksum } = position;
+  return offset === cursor.offset && lineNumber === cursor.lineNumber && checksum === cursor.checksum;
 }
