@@ -1,5 +1,5 @@
 import { parse } from 'csv-parse/sync';
-import { mkdir, readdir, readFile } from 'node:fs/promises';
+import { mkdir, readdir, readFile, rename } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { expect, test } from './support/fixtures.ts';
 import { callLine, callLines, readLines } from './support/logs.ts';
@@ -48,6 +48,34 @@ test('a watched folder gets a warning, and a log is never overwritten', async ({
   await window.button('Export…').click();
   await window.button('Export anyway').click();
   await window.expectRowCount(4);
+});
+
+test('a log that is rotated under the open dialog fails the export, and the next one is whole', async ({
+  startOn,
+  home,
+}) => {
+  const lines = callLines(0, 10);
+  const { page, file, ...window } = await startOn(lines);
+  const folder = join(home, 'exports');
+  await mkdir(folder);
+  await window.answerSaveDialog(join(folder, 'all.jsonl'));
+  await window.press('p');
+  await window.button('Export').click();
+  const wholeList = page.getByRole('radio', { name: 'The whole list: 10 calls' });
+  await expect(wholeList).toBeChecked();
+  await rename(file, join(dirname(file), 'rotated.jsonl'));
+  await expect(page.getByText('tool_9')).toHaveCount(0);
+  await window.button('Export…').click();
+  await expect(window.dialog('Export').getByRole('alert')).toContainText('Nothing was exported');
+  expect(await readdir(folder)).toEqual([]);
+
+  await window.button('Cancel').click();
+  await window.button('10 new').click();
+  await window.expectRowCount(10);
+  await window.button('Export').click();
+  await window.button('Export…').click();
+  await expect(page.getByText('Exported 10 calls')).toBeVisible();
+  expect(await readLines(join(folder, 'all.jsonl'))).toEqual(lines);
 });
 
 test('an export shows its progress, and leaves nothing when it is cancelled', async ({ startOn, home }) => {

@@ -25,13 +25,14 @@ export function ExportDialog(props: { useChoices: () => ExportChoices }) {
   const [{ useChoices }] = useState(props);
   const choices = useChoices();
   const [chosen, setChosen] = useState(choices.find(({ isPreferred }) => isPreferred)?.value);
-  const { value, rows, noun, disabled } = choices.find((choice) => choice.value === chosen) ?? choices[0];
+  const { value, rows, offered, noun, disabled } =
+    choices.find((choice) => choice.value === chosen) ?? choices[0];
   const [format, setFormat] = useState<ExportRequest['format']>('jsonl');
   // Kept here as well, so that an export obeys a tick at once, and even if it could not be saved.
   const [redact, setRedact] = useState(useSetting('redactExports'));
   const [omitResponses, setOmitResponses] = useState(useSetting('omitExportedResponses'));
 
-  const request: ExportRequest = { ...rows, format, redact, omitResponses };
+  const request: ExportRequest = { ...rows, offered, format, redact, omitResponses };
   const { step, chooseTarget, writeTo } = useExport(request, (count, path) => {
     notify(`Exported ${countOf(count, noun)} to ${path}`);
     closeOverlay();

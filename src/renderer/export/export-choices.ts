@@ -1,4 +1,4 @@
-import type { ExportRequest } from '@shared/contract/queries.ts';
+import type { ExportRows } from '@shared/contract/queries.ts';
 import { useState } from 'react';
 import { countOf } from '../format/numbers.ts';
 import { useServiceQuery } from '../service/use-service-query.ts';
@@ -16,17 +16,27 @@ export interface ExportChoice {
   isPreferred?: boolean;
   /** What the exported records are called. */
   noun: string;
-  rows: Pick<ExportRequest, 'scope' | 'selection' | 'withCallsAround'>;
+  rows: ExportRows;
+  /** How many records they were at that moment, once that is known. */
+  offered: number | undefined;
+}
+
+/** Asked only once, so that the export can tell if records have gone while the dialog was open. */
+export function useOfferedCount(rows: ExportRows, enabled = true): number | undefined {
+  const [count, setCount] = useState<number>();
+  const { result } = useServiceQuery('countExport', rows, { enabled: enabled && count === undefined });
+  if (count === undefined && result !== undefined) setCount(result);
+  return count;
 }
 
 export function useWholeList(
-  scope: ExportRequest['scope'],
+  scope: ExportRows['scope'],
   noun: string,
   name = 'The whole list',
 ): ExportChoice {
-  const matched = useServiceQuery('countRecords', { scope }).result?.matched;
-  const label = `${name}: ${matched === undefined ? `${noun}s` : countOf(matched, noun)}`;
-  return { value: 'all', label, note: scope.filter, disabled: matched === 0, noun, rows: { scope } };
+  const offered = useOfferedCount({ scope });
+  const label = `${name}: ${offered === undefined ? `${noun}s` : countOf(offered, noun)}`;
+  return { value: 'all', label, note: scope.filter, disabled: offered === 0, noun, rows: { scope }, offered };
 }
 
 export type ExportChoices = [ExportChoice, ...ExportChoice[]];
@@ -58,6 +68,7 @@ export function useCallExports(): ExportChoices {
       rows: selection
         ? { scope: selection.listing.scope, selection: toExportSelection(selection) }
         : { scope },
+      offered: selected,
     },
   ];
 }

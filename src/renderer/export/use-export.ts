@@ -15,6 +15,9 @@ export function useExport(request: ExportRequest, onWritten: (count: number, pat
   const [step, setStep] = useState<ExportStep>({ name: 'options' });
   const running = useRef<AbortController>(undefined);
   useEffect(() => () => running.current?.abort(), []);
+  // The count of what was offered may arrive while the file dialog is open.
+  const latest = useRef(request);
+  useEffect(() => void (latest.current = request));
 
   async function write(target: ExportTarget, signal: AbortSignal) {
     setStep({ name: 'writing', done: 0, total: 0 });
@@ -22,7 +25,10 @@ export function useExport(request: ExportRequest, onWritten: (count: number, pat
       if (event.type === 'exportProgress') setStep({ name: 'writing', done: event.done, total: event.total });
     });
     try {
-      onWritten(await call('exportRecords', { request, targetId: target.id }, signal), target.path);
+      onWritten(
+        await call('exportRecords', { request: latest.current, targetId: target.id }, signal),
+        target.path,
+      );
     } finally {
       unsubscribe();
     }

@@ -1,6 +1,6 @@
 import type { ItemKind } from '@shared/contract/triage.ts';
 import { useState } from 'react';
-import { useWholeList, type ExportChoices } from '../export/export-choices.ts';
+import { useOfferedCount, useWholeList, type ExportChoices } from '../export/export-choices.ts';
 import { countOf } from '../format/numbers.ts';
 import { OCCURRENCE_NOUNS, RECORD_KINDS } from './inbox-state.ts';
 import { tabTerm, withoutItemTerms } from './tabs.ts';
@@ -13,6 +13,11 @@ function useItemExports(kind: ItemKind): ExportChoices {
     kind: RECORD_KINDS[kind],
     filter: `${term} ${filter}`.trim(),
   });
+  const rows = {
+    scope: narrowed(`item:${targets.join(',')}`, withoutItemTerms(scope.filter)),
+    withCallsAround: true,
+  };
+  const offered = useOfferedCount(rows, targets.length > 0);
   return [
     useWholeList(narrowed(tabTerm(tab), scope.filter), OCCURRENCE_NOUNS[kind]),
     {
@@ -22,10 +27,8 @@ function useItemExports(kind: ItemKind): ExportChoices {
       disabled: targets.length === 0,
       isPreferred: checked.length > 0,
       noun: 'record',
-      rows: {
-        scope: narrowed(`item:${targets.join(',')}`, withoutItemTerms(scope.filter)),
-        withCallsAround: true,
-      },
+      rows,
+      offered,
     },
   ];
 }

@@ -70,13 +70,8 @@ export interface Histogram {
   failures: number[];
 }
 
-export const exportRequestSchema = z.object({
+export const exportRowsSchema = z.object({
   scope: scopeSchema,
-  format: z.enum(['jsonl', 'csv', 'parquet']),
-  /** Takes secrets and personal data out, as the writer does. */
-  redact: z.boolean().optional(),
-  /** Leaves out the text of responses, and keeps their metrics. */
-  omitResponses: z.boolean().optional(),
   /** Adds the calls just before and after each record in its session. */
   withCallsAround: z.boolean().optional(),
   /** Limits the export to the rows that the user selected. */
@@ -89,5 +84,16 @@ export const exportRequestSchema = z.object({
       sort: sortSchema,
     })
     .optional(),
+});
+export type ExportRows = z.infer<typeof exportRowsSchema>;
+
+export const exportRequestSchema = exportRowsSchema.extend({
+  format: z.enum(['jsonl', 'csv', 'parquet']),
+  /** Takes secrets and personal data out, as the writer does. */
+  redact: z.boolean().optional(),
+  /** Leaves out the text of responses, and keeps their metrics. */
+  omitResponses: z.boolean().optional(),
+  /** How many records the user was offered. With fewer left, the export fails. */
+  offered: z.int().nonnegative().optional(),
 });
 export type ExportRequest = z.infer<typeof exportRequestSchema>;

@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { CLIENT_ORIGINS, type ClientOffer } from './clients.ts';
 import { insightRequests, type InsightResults } from './insights.ts';
 import {
+  exportRowsSchema,
   fieldKeySchema,
   pageFields,
   scopeSchema,
@@ -33,6 +34,7 @@ export const serviceRequests = {
   findFailure: z.object({ scope: scopeSchema, sort: sortSchema, from: z.int(), backwards: z.boolean() }),
   countRecords: z.object({ scope: scopeSchema }),
   countNewer: z.object({ scope: scopeSchema }),
+  countExport: exportRowsSchema,
   countSlower: z.object({ scope: scopeSchema, thresholdsMs: z.array(z.number()).min(1).max(10) }),
   facets: z.object({ scope: scopeSchema, keys: z.array(fieldKeySchema).min(1) }),
   histogram: z.object({ scope: scopeSchema, maxBuckets: z.int().min(2).max(1000), utcOffsetMs: z.int() }),
@@ -63,6 +65,7 @@ export interface ServiceResults extends TriageResults, InsightResults, SessionRe
   countRecords: Counts;
   /** Matches that were loaded after the scope's `asOf`. */
   countNewer: number;
+  countExport: number;
   /** For each threshold the calls above it, under every term of the filter but those on duration. */
   countSlower: number[];
   facets: Facet[];

@@ -7,7 +7,7 @@ import { CSV_HEADER, toCsvRows } from './csv.ts';
 import { inPieces } from './pieces.ts';
 import { withPrivacy, type Privacy } from './redact.ts';
 
-export type Export = Extract & Privacy & Pick<ExportRequest, 'format'>;
+export type Export = Extract & Privacy & Pick<ExportRequest, 'format' | 'offered'>;
 
 interface Piece {
   bytes: Buffer;

@@ -11,6 +11,15 @@ export interface ExportOptions {
 /** Without it, Excel reads a CSV file in the system's old code page. */
 const BYTE_ORDER_MARK = Buffer.from('\ufeff');
 
+/** A log that is read afresh gets new sequence numbers, so its records drop out of a pinned scope. */
+function requireAll(found: number, wanted: number) {
+  if (found >= wanted) return;
+  throw new Error(
+    'Nothing was exported, since some of these records have changed or gone, as when a log is rotated. ' +
+      'Close this dialog, show any new rows, and export again.',
+  );
+}
+
 export async function exportFile(
   context: QueryContext,
   request: Export,
@@ -18,14 +27,17 @@ export async function exportFile(
   options: ExportOptions,
 ) {
   const total = await countExtract(context, request);
+  requireAll(total, request.offered ?? 0);
   let done = 0;
   async function* content() {
     options.onProgress?.(done, total);
     if (request.format === 'csv') yield BYTE_ORDER_MARK;
     for await (const { bytes, records } of encodeRecords(context, request)) {
       yield bytes;
-      options.onProgress?.((done += records), total);
+      done += records;
+      options.onProgress?.(done, total);
     }
+    requireAll(done, total);
   }
   await writeAtomically(path, content(), options.signal);
   return done;

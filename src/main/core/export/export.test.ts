@@ -1,4 +1,4 @@
-import { linkSync, readdirSync, readFileSync, symlinkSync } from 'node:fs';
+import { linkSync, readdirSync, readFileSync, renameSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { parse } from 'csv-parse/sync';
 import { expect, test } from 'vitest';
@@ -84,6 +84,25 @@ test('a file that changed fails the export by name, leaves no output, and is ind
   await expect(exportAll(viewer, join(folder, 'out.jsonl'))).rejects.toThrow(`${file} has changed`);
   expect(readdirSync(folder)).toEqual([]);
   expect(toolsOf(await viewer.lines())).toEqual(['new']);
+});
+
+test.each([
+  ['the whole list', () => ({})],
+  ['single rows', (ids) => ({ selection: { ids, ranges: [], sort: NEWEST_FIRST } })],
+])('an export of %s fails if a log was rotated since it was offered', async (_, choose) => {
+  const logs = logFolder({ 'a.jsonl': callsTo('one', 'two'), 'b.jsonl': callsTo('three') });
+  const viewer = await openViewer([logs], { live: true });
+  const rows = { scope: await viewer.scope(), ...choose((await viewer.rows()).map(({ id }) => id)) };
+  const offered = await viewer.calls.countExport(rows);
+  expect(offered).toBe(3);
+  renameSync(join(logs, 'a.jsonl'), join(logs, 'a.1.jsonl'));
+  await expect.poll(() => viewer.calls.countExport(rows)).toBe(1);
+
+  const folder = tempFolder();
+  await expect(
+    viewer.exportToFile({ ...rows, offered, format: 'jsonl' }, join(folder, 'out.jsonl')),
+  ).rejects.toThrow('Nothing was exported');
+  expect(readdirSync(folder)).toEqual([]);
 });
 
 test.skipIf(process.platform === 'win32')('a log is never overwritten, under any of its names', async () => {

@@ -1,5 +1,6 @@
 import type { ServiceCalls } from '@shared/contract/service.ts';
 import { countNewer, countRecords, countSlower, facets, suggestValues } from '../store/count-queries.ts';
+import { countExtract } from '../store/export-queries.ts';
 import { histogram } from '../store/histogram-query.ts';
 import { findFailure, listRecords, locateRecord } from '../store/list-queries.ts';
 import { findDoubledServers } from '../store/overlap-query.ts';
@@ -44,6 +45,7 @@ export function createCalls(
       query((context, { scope }) => countRecords(context, scope)),
     ),
     countNewer: query((context, { scope }) => countNewer(context, scope)),
+    countExport: query(countExtract),
     countSlower: way.for('extras', query(countSlower)),
     facets: way.for('extras', query(facets)),
     histogram: way.for('extras', query(histogram)),

@@ -1,4 +1,4 @@
-import type { ExportRequest, Scope } from '@shared/contract/queries.ts';
+import type { ExportRows, Scope } from '@shared/contract/queries.ts';
 import type { RecordRow } from '@shared/contract/records.ts';
 import type { LineLocation } from '../tail/reread.ts';
 import { COMPLETED_SEQ } from './copies.ts';
@@ -11,7 +11,7 @@ import { LOCATION_COLUMNS, ROW_COLUMNS, toRecordRow, type StoredRow } from './re
 import { allOf, anyOf, isAmong, sql, type Sql } from './sql.ts';
 
 /** Which records to write out, oldest first. */
-export interface Extract extends Pick<ExportRequest, 'scope' | 'selection' | 'withCallsAround'> {
+export interface Extract extends ExportRows {
   /** Only the newest so many. */
   limit?: number;
   /** A follower leaves out the calls that still wait for their answer, and the lines that have gone meanwhile. */

@@ -200,8 +200,7 @@ test('a word is sought in the strings of a tool that is no text, and not in its 
   ];
   const { count } = await openViewer([logFolder({ 'a.jsonl': jsonl(...records) })]);
   for (const word of ['4711', '9042', 'label']) expect(await count(word), word).toBe(0);
-  for (const filter of ['c:\\dir', '"say ""hi\"\"\"', 'tool:4711'])
-    expect(await count(filter), filter).toBe(1);
+  for (const filter of ['c:\\dir', '"say ""hi"""', 'tool:4711']) expect(await count(filter), filter).toBe(1);
 });
 
 test('an escape inside an envelope is stored as the letter that it stands for', async () => {
