@@ -50,14 +50,17 @@ test('the window, its theme and its time zone are remembered', async ({ onSample
 
 test('an error while drawing gives a message and a way back', async ({ onSamples, pageErrors }) => {
   const { page, ...window } = onSamples;
-  await page.evaluate(() => {
-    Object.defineProperty(Intl.NumberFormat.prototype, 'format', {
-      get() {
-        throw new Error('Out of digits');
-      },
-    });
-    Number.prototype.toLocaleString = () => new Intl.NumberFormat().format();
-  });
+  // Not before the typing, or a late facet count would take the filter box away first.
+  await window.filter.evaluate((filter) =>
+    filter.addEventListener('input', () => {
+      Object.defineProperty(Intl.NumberFormat.prototype, 'format', {
+        get() {
+          throw new Error('Out of digits');
+        },
+      });
+      Number.prototype.toLocaleString = () => new Intl.NumberFormat().format();
+    }),
+  );
   await window.filter.fill('is:failed');
   await expect(page.getByRole('heading', { name: 'The window ran into an error' })).toBeVisible();
   await window.button('Reload').click();
