@@ -48,13 +48,11 @@ test('queries between the pieces of a stream neither cut it short nor change it'
 });
 
 test('closing ends a running query and a half-read stream, and refuses later ones', async () => {
-  const slot = await takeSlot(join(useTempHome(), 'index'));
-  const database = new Database(slot.instance, () => undefined);
+  const database = await openDatabase();
   const stream = database.stream(sql`FROM range(100000)`);
   await stream.next();
   const running = expect(database.all(ENDLESS)).rejects.toThrow('closed');
   await database.close();
-  await slot.release({ discard: true });
   await running;
   await expect(stream.next()).rejects.toThrow('closed');
   await expect(database.all(sql`SELECT 1`)).rejects.toThrow('closed');

@@ -7,7 +7,7 @@ import { deriveAgain } from './derived-columns.ts';
 import type { FileState } from './file-state.ts';
 import { mirrorDecisions, type StandingDecision } from './item-status.ts';
 import { commitChange, loadProgress, removeBatchFiles, type Change } from './loader.ts';
-import { endOfPreviousStretch, closeOffHeavyRows, hasLongRows } from './long-rows.ts';
+import { closeOffHeavyRows, endOfPreviousStretch, hasLongRows } from './long-rows.ts';
 import { QueryContext, type QuerySource } from './query-context.ts';
 import { ScratchTables } from './scratch-tables.ts';
 import { takeSlot, type Slot } from './slots.ts';
